@@ -1,0 +1,35 @@
+// The list of checks, and the call through which every host runs them.
+#ifndef CUJIT_CHECKS_CHECKS_H
+#define CUJIT_CHECKS_CHECKS_H
+
+#include "lib/ir/Unit.h"
+#include "lib/ir/Workspace.h"
+#include "lib/report/Finding.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringSet.h"
+#include <functional>
+
+namespace cujit::checks {
+
+struct CheckInfo {
+  llvm::StringRef Name; ///< With its "cujit-" prefix.
+  llvm::StringRef Summary;
+};
+
+llvm::ArrayRef<CheckInfo> all();
+
+struct Options {
+  llvm::StringSet<> Enabled;
+  llvm::StringSet<> Strict;
+  /// Suppressed findings are reported with that mark and get no fix.
+  std::function<bool(const Finding &)> IsSuppressed;
+};
+
+/// Analyses \p Unit once for all enabled checks and plans their fixes. Sites
+/// get their verdicts whichever checks are on. \p Others may be null.
+Report run(const ir::Unit &Unit, const Options &Settings,
+           ir::Workspace *Others);
+
+} // namespace cujit::checks
+
+#endif

@@ -1,0 +1,43 @@
+// The code of a Jupyter notebook, mapped to the bytes of its JSON.
+#ifndef CUJIT_PYTHON_NOTEBOOK_H
+#define CUJIT_PYTHON_NOTEBOOK_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cujit::python {
+
+class Notebook {
+public:
+  static llvm::Expected<Notebook> parse(llvm::StringRef Json);
+
+  /// The code cells in order, as one script. Magics and shell escapes are
+  /// blanked in a way that keeps the script valid.
+  llvm::StringRef script() const { return Script; }
+
+  /// The JSON offset of the script's byte at \p Offset.
+  unsigned fileOffset(unsigned Offset) const;
+
+  struct FileEdit {
+    unsigned Begin;
+    unsigned End;
+    std::string Text;
+  };
+  /// Turns an edit of the script into one of the JSON that keeps its layout.
+  /// None if the edit spans cells or touches a blanked line.
+  std::optional<FileEdit> fileEdit(unsigned Begin, unsigned End,
+                                   llvm::StringRef Text) const;
+
+  /// The cell, counted from 1 among all cells, that holds a JSON offset.
+  std::optional<unsigned> cellAt(unsigned FileOffset) const;
+
+private:
+  std::string Script;
+};
+
+} // namespace cujit::python
+
+#endif
