@@ -1,0 +1,60 @@
+# Finds LLVM, Clang and clang-tidy's headers, all of one version.
+set(CUJIT_LLVM_VERSION "" CACHE STRING
+    "LLVM's major version, 19 to 22 (default: the newest that is installed)")
+
+set(versions 22 21 20 19)
+if(CUJIT_LLVM_VERSION)
+  set(versions ${CUJIT_LLVM_VERSION})
+endif()
+set(prefixes)
+foreach(version IN LISTS versions)
+  if(EXISTS /usr/lib/llvm-${version}/include/clang-tidy)
+    list(APPEND prefixes /usr/lib/llvm-${version})
+  endif()
+endforeach()
+
+string(CONCAT advice
+  "cujit-tidy needs the development files of LLVM, Clang and clang-tidy 19 to "
+  "22. On Debian or Ubuntu install llvm-22-dev, libclang-22-dev and "
+  "clang-tidy-22; elsewhere set CMAKE_PREFIX_PATH to LLVM's folder.")
+
+find_package(LLVM CONFIG QUIET HINTS ${prefixes})
+if(NOT LLVM_FOUND)
+  message(FATAL_ERROR "LLVM was not found. ${advice}")
+elseif(NOT LLVM_VERSION_MAJOR IN_LIST versions)
+  message(FATAL_ERROR "${LLVM_DIR} holds LLVM ${LLVM_VERSION}. ${advice}")
+endif()
+find_path(CUJIT_CLANG_INCLUDE_DIR clang-tidy/ClangTidyCheck.h
+          HINTS ${LLVM_INCLUDE_DIRS} NO_DEFAULT_PATH)
+if(NOT CUJIT_CLANG_INCLUDE_DIR)
+  message(FATAL_ERROR "clang-tidy's headers were not found. ${advice}")
+endif()
+message(STATUS "Using LLVM ${LLVM_VERSION} in ${LLVM_INSTALL_PREFIX}")
+
+# Clang's own headers (stddef.h and the like) are in its include/.
+find_path(CUJIT_CLANG_RESOURCE_DIR include/stddef.h NO_DEFAULT_PATH
+          HINTS "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+
+# Headers and definitions only: the plugin takes LLVM's code from clang-tidy.
+add_library(llvm_headers INTERFACE)
+target_include_directories(llvm_headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+separate_arguments(definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
+target_compile_options(llvm_headers INTERFACE ${definitions} -fno-exceptions
+                       $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+
+# Archives are named directly, because LLVM's imported targets drag in the
+# Static Analyzer and libz3. The linker takes only the members in use.
+file(GLOB clang_archives "${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a")
+list(FILTER clang_archives EXCLUDE REGEX "Module\\.a$|Main\\.a$|Plugin\\.a$")
+file(GLOB llvm_archives "${LLVM_LIBRARY_DIR}/libLLVM[A-Z]*.a")
+find_package(Threads REQUIRED)
+add_library(llvm_static INTERFACE)
+target_link_libraries(llvm_static INTERFACE
+  -Wl,--start-group ${clang_archives} ${llvm_archives} -Wl,--end-group
+  Threads::Threads ${CMAKE_DL_LIBS})
+foreach(library IN ITEMS z zstd)
+  find_library(CUJIT_LIB_${library} NAMES lib${library}.a ${library})
+  if(CUJIT_LIB_${library})
+    target_link_libraries(llvm_static INTERFACE ${CUJIT_LIB_${library}})
+  endif()
+endforeach()

@@ -1,0 +1,1 @@
+cujit_library(cujit_api SOURCES Catalog.cpp Constants.cpp Functions.cpp Recognizer.cpp)

@@ -1,0 +1,50 @@
+// Checks one file of any supported language, in this process.
+#ifndef CUJIT_AUDIT_CHECKER_H
+#define CUJIT_AUDIT_CHECKER_H
+
+#include "lib/report/Finding.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <memory>
+
+namespace cujit::audit {
+
+/// What the command line adds to the settings that lie beside each file.
+struct CheckerOptions {
+  std::string Checks; ///< Globs, applied after the configured ones.
+  bool Strict = false;
+  /// A compile_commands.json, or its folder.
+  std::string Database;
+  /// Without Database, look for one in each file's parent folders and their
+  /// build folders.
+  bool FindDatabase = false;
+  std::vector<std::string> CompilerFlags;
+};
+
+class Checker {
+public:
+  /// Fails if the compilation database that was named cannot be read.
+  static llvm::Expected<std::unique_ptr<Checker>> create(CheckerOptions);
+  ~Checker();
+
+  /// Checks \p Text as if it were saved at \p Path, which is absolute; other
+  /// files are read from disk. The report may hold findings in other files
+  /// and, marked, suppressed ones. It is empty if the language is not supported
+  /// or no API is named. The file's leading includes are parsed once and kept.
+  Report checkBuffer(llvm::StringRef Path, llvm::StringRef Text);
+
+  /// Frees what checkBuffer kept for \p Path.
+  void closeBuffer(llvm::StringRef Path);
+
+  /// Forgets settings, databases and folder listings, after files were saved.
+  void refresh();
+
+private:
+  struct State;
+  explicit Checker(std::unique_ptr<State> Self);
+  std::unique_ptr<State> Self;
+};
+
+} // namespace cujit::audit
+
+#endif
