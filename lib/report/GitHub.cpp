@@ -1,0 +1,63 @@
+// Workflow commands, which GitHub Actions shows as annotations on the code.
+#include "lib/report/Escape.h"
+#include "lib/report/Formats.h"
+#include "lib/report/View.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::raw_ostream;
+using llvm::StringRef;
+
+namespace cujit::report {
+
+/// Encodes \p Special, which the runner decodes, and defuses other controls.
+static std::string encode(StringRef Text, StringRef Special) {
+  std::string Result;
+  for (char Byte : Text) {
+    if (Special.contains(Byte))
+      Result += "%" + llvm::toHex(StringRef(&Byte, 1));
+    else
+      Result += Byte;
+  }
+  return printable(Result);
+}
+
+static std::string property(StringRef Text) { return encode(Text, "%\r\n:,"); }
+static std::string messageLine(StringRef Text) { return encode(Text, "%"); }
+
+static void printAnnotation(const Group &Call, Sources &Files,
+                            raw_ostream &OS) {
+  const Finding &Worst = Call.worst();
+  const SourceFile &File = Files.file(Worst.Where.Path);
+  Position Begin = File.position(Worst.Where.Begin);
+  Position End = File.position(Worst.Where.End);
+  OS << "::" << name(Worst.Level)
+     << " file=" << property(Files.displayPath(Worst.Where.Path))
+     << ",line=" << Begin.Line << ",endLine=" << End.Line;
+  // GitHub accepts columns only within one line.
+  if (Begin.Line == End.Line)
+    OS << ",col=" << Begin.Column << ",endColumn=" << End.Column;
+  OS << ",title=" << property(llvm::join(Call.checks(), ", ")) << "::";
+
+  // The job's log shows only the message, so each line repeats its place.
+  llvm::ListSeparator LineBreak("%0A");
+  auto PrintLine = [&](const Location &Where, const llvm::Twine &Text) {
+    Position At = Files.file(Where.Path).position(Where.Begin);
+    OS << LineBreak << messageLine(Files.displayPath(Where.Path)) << ':'
+       << At.Line << ':' << At.Column << ": " << messageLine(Text.str());
+  };
+  for (const Finding *F : Call.Findings)
+    PrintLine(F->Where, F->Message + " [" + F->Check + "]");
+  for (const Note *Step : Call.notes())
+    PrintLine(Step->Where, "note: " + Step->Message);
+  OS << '\n';
+}
+
+void printGitHub(const Report &Result, Sources &Files, raw_ostream &OS) {
+  for (const Group &Call : shownGroups(Result))
+    printAnnotation(Call, Files, OS);
+  for (const FileError *Error : sortedErrors(Result.Errors))
+    OS << "::error file=" << property(Files.displayPath(Error->Path))
+       << ",title=cujit-tidy::" << messageLine(Error->Message) << '\n';
+}
+
+} // namespace cujit::report

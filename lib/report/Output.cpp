@@ -1,0 +1,105 @@
+#include "lib/report/Output.h"
+#include "lib/report/Escape.h"
+#include "lib/report/Formats.h"
+#include "lib/report/View.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::raw_ostream;
+
+namespace cujit::report {
+
+void print(Format Kind, const Report &Result, const RunInfo &Run,
+           Sources &Files, raw_ostream &OS) {
+  switch (Kind) {
+  case Format::Text:
+    printText(Result, Run, Files, OS);
+    break;
+  case Format::Json:
+    printJson(Result, Files, OS);
+    break;
+  case Format::Sarif:
+    printSarif(Result, Run, Files, OS);
+    break;
+  case Format::GitHub:
+    printGitHub(Result, Files, OS);
+    break;
+  case Format::GitLab:
+    printGitLab(Result, Files, OS);
+    break;
+  case Format::Markdown:
+    printMarkdown(Result, Run, Files, OS);
+    break;
+  }
+  // What follows on standard error must not overtake it.
+  OS.flush();
+}
+
+void printDiff(const Report &Result, Sources &Files, raw_ostream &OS) {
+  std::vector<const Fix *> Fixes;
+  for (const Group &Call : shownGroups(Result))
+    llvm::append_range(Fixes, Call.fixes());
+  printDiff(Fixes, Files, OS);
+  OS.flush();
+}
+
+void printErrors(const Report &Result, Sources &Files, raw_ostream &OS) {
+  for (const FileError *Error : sortedErrors(Result.Errors)) {
+    OS << "cujit-tidy: ";
+    OS.changeColor(raw_ostream::RED, /*Bold=*/true) << "error: ";
+    OS.resetColor();
+    if (!Error->Path.empty())
+      OS << printable(Files.displayPath(Error->Path)) << ": ";
+    OS << printable(Error->Message) << '\n';
+  }
+}
+
+static void printSiteCounts(const Report &Result, raw_ostream &OS) {
+  OS << plural(Result.Sites.size(), "retrieval site");
+  if (Result.Sites.empty())
+    return;
+  llvm::ListSeparator Comma;
+  OS << " (";
+  for (Verdict Kind : {Verdict::Safe, Verdict::Faulty, Verdict::Unknown}) {
+    auto HasKind = [&](const Site &S) { return S.Result == Kind; };
+    OS << Comma << llvm::count_if(Result.Sites, HasKind) << ' ' << name(Kind);
+  }
+  OS << ')';
+}
+
+static void printFindingCounts(const Report &Result, raw_ostream &OS) {
+  std::vector<const Finding *> Shown = shownFindings(Result);
+  if (Shown.empty()) {
+    OS << "No findings";
+    return;
+  }
+  size_t Errors = llvm::count_if(
+      Shown, [](const Finding *F) { return F->Level == Severity::Error; });
+  size_t Fixable = llvm::count_if(
+      Shown, [](const Finding *F) { return F->Repair.has_value(); });
+  OS << plural(Shown.size(), "finding") << " (" << plural(Errors, "error")
+     << ", " << plural(Shown.size() - Errors, "warning") << ')';
+  size_t Places = shownGroups(Result).size();
+  if (Places != Shown.size())
+    OS << " in " << plural(Places, "place");
+  OS << ", " << Fixable << (Fixable ? " fixable with --fix" : " fixable");
+}
+
+void printSummary(const Report &Result, const RunInfo &Run, raw_ostream &OS) {
+  OS << "Checked " << plural(Run.Files, "file") << " and ";
+  printSiteCounts(Result, OS);
+  if (!Result.Errors.empty())
+    OS << "; " << plural(Result.Errors.size(), "input") << " failed";
+  OS << ".\n";
+
+  printFindingCounts(Result, OS);
+  if (Run.Fixed)
+    OS << "; " << Run.Fixed << " fixed";
+  if (size_t Suppressed = suppressedFindings(Result).size())
+    OS << "; " << Suppressed << " suppressed by NOLINT";
+  if (Run.Baselined)
+    OS << "; " << Run.Baselined << " held back by the baseline";
+  OS << ".\n";
+}
+
+} // namespace cujit::report
