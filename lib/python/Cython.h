@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include <map>
+#include <set>
 #include <string>
 
 namespace cujit::python {
@@ -18,14 +19,17 @@ namespace cujit::python {
 ///                                      Casts or AddressOf
 ///     cimport                          `import`
 ///     with nogil:   NULL               unchanged
-///     cdef extern, ctypedef, structs   `pass`
+///     cdef extern, ctypedef, structs   `pass`, as are prototypes
+///     cdef:                            `pass`; its lines move out to its level
+///     sizeof(unsigned int*)            one name: `sizeof(unsigned_int_)`
 ///
 /// A statement still starts in its original column, so that blocks keep their
-/// shape: a declaration becomes, say, `_=         n = 0` or `0;        n`.
+/// shape: a declaration becomes `0;          n = 0`.
 struct MaskedCython {
   struct Declaration {
-    std::string Type;        ///< Without spaces round punctuation: `char*`.
-    std::string ArrayLength; ///< The text between the brackets, if any.
+    /// Without spaces round punctuation: `char*`. For an array, its element.
+    std::string Type;
+    std::string ArrayLength;   ///< The text between the brackets, if any.
     unsigned LengthOffset = 0; ///< Where that text starts.
   };
 
@@ -36,8 +40,8 @@ struct MaskedCython {
   std::map<unsigned, std::string> ReturnTypes;
   /// Target types, by the offset of the `+` that stands where `<` was.
   std::map<unsigned, std::string> Casts;
-  /// Keyed by the offset of the `+` that stands where a unary `&` was.
-  std::map<unsigned, bool> AddressOf;
+  /// The offset of each `+` that stands where a unary `&` was.
+  std::set<unsigned> AddressOf;
 };
 
 /// Also blanks the Tempita directives of a `.pyx.in` template.

@@ -6,9 +6,12 @@
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace cujit::python {
+
+struct CellSource;
 
 class Notebook {
 public:
@@ -35,7 +38,26 @@ public:
   std::optional<unsigned> cellAt(unsigned FileOffset) const;
 
 private:
+  struct CodeCell {
+    unsigned Begin;   ///< In the script, like the next two.
+    unsigned TextEnd; ///< Where the cell's own text stops.
+    unsigned End; ///< After the line end that is added if the text has none.
+    /// The JSON from the end of one line to the start of the next, quotes
+    /// included; empty if the source is a single string.
+    std::string LineBreak;
+  };
+  using Range = std::pair<unsigned, unsigned>;
+
+  void addCode(const CellSource &Source);
+  std::string encode(llvm::StringRef Text, const CodeCell &Cell,
+                     bool EndsCell) const;
+
   std::string Script;
+  std::vector<unsigned> FileOffsets; ///< One for each byte of the script.
+  std::vector<CodeCell> CodeCells;
+  std::vector<Range> Blanked;    ///< In the script.
+  std::vector<Range> CellBounds; ///< Of every cell, in the JSON.
+  bool AsciiOnly = false;
 };
 
 } // namespace cujit::python

@@ -1,0 +1,176 @@
+#include "lib/python/Notebook.h"
+#include "lib/python/NotebookJson.h"
+#include "lib/python/Tokens.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/raw_ostream.h"
+
+using llvm::StringRef;
+
+namespace cujit::python {
+
+/// Whether a cell magic makes the cell something other than Python.
+static bool isForeignCell(StringRef Text) {
+  Text = Text.ltrim();
+  return Text.consume_front("%%") &&
+         !llvm::is_contained<StringRef>(
+             {"capture", "debug", "prun", "time", "timeit"},
+             Text.take_until(llvm::isSpace));
+}
+
+/// The token at which IPython's own syntax starts in a physical line.
+static const Token *findMagic(Tokens Items) {
+  if (Items.empty())
+    return nullptr;
+  if (Items[0].isAny({"%", "!", "?"}))
+    return &Items[0];
+  if (const size_t Value = findOutsideBrackets(Items, {"="}) + 1;
+      Value < Items.size() && Items[Value].isAny({"%", "!"}))
+    return &Items[Value];
+  // IPython runs `pip install x` as a magic although it has no `%`.
+  const bool IsAutomagic =
+      Items.size() > 1 && Items[0].isAny({"cd", "conda", "ls", "pip"}) &&
+      Items[1].Begin > Items[0].end() && !precedesOperand(Items[1].Text) &&
+      (Items[1].isName() || Items[1].isAny({".", "~"}));
+  return IsAutomagic || Items.back().is("?") ? &Items[0] : nullptr;
+}
+
+static std::vector<std::pair<unsigned, unsigned>> findMagics(StringRef Text) {
+  if (isForeignCell(Text))
+    return {{Text.find('%'), Text.size()}};
+  std::vector<std::pair<unsigned, unsigned>> Magics;
+  for (unsigned Offset = 0; Offset < Text.size();) {
+    // A magic's quotes and brackets need not balance, so look at one line.
+    size_t End = endOfLine(Text, Offset);
+    unsigned Probe = Offset;
+    const LogicalLine Line = readLine(Text.take_front(End), Probe);
+    const Token *Magic = findMagic(Line.Items);
+    if (!Magic) {
+      readLine(Text, Offset);
+      continue;
+    }
+    while (End < Text.size() && Text[End - 1] == '\\')
+      End = endOfLine(Text, startOfNextLine(Text, End));
+    Magics.emplace_back(Magic->Begin, End);
+    Offset = startOfNextLine(Text, End);
+  }
+  return Magics;
+}
+
+void Notebook::addCode(const CellSource &Source) {
+  const unsigned Begin = Script.size();
+  Script += Source.Text;
+  for (const auto &[First, Last] : findMagics(Source.Text)) {
+    Blanked.emplace_back(Begin + First, Begin + Last);
+    for (unsigned At = Begin + First; At < Begin + Last; ++At)
+      if (!isLineEnd(Script[At]))
+        Script[At] = ' ';
+    // A name serves both as a statement and as a value that is not known.
+    Script[Begin + First] = '_';
+  }
+  const unsigned TextEnd = Script.size();
+  if (Script.back() != '\n')
+    Script += '\n';
+  CodeCells.push_back(
+      {Begin, TextEnd, static_cast<unsigned>(Script.size()), Source.LineBreak});
+  // An empty line tells the end of this cell from the start of the next.
+  Script += '\n';
+  llvm::append_range(FileOffsets, Source.Offsets);
+  FileOffsets.resize(Script.size(), Source.LastQuote);
+}
+
+llvm::Expected<Notebook> Notebook::parse(StringRef Json) {
+  llvm::Expected<std::vector<CellSource>> Cells = readCells(Json);
+  if (!Cells)
+    return Cells.takeError();
+  Notebook Result;
+  Result.AsciiOnly = llvm::isASCII(Json);
+  for (const CellSource &Cell : *Cells) {
+    Result.CellBounds.emplace_back(Cell.Begin, Cell.End);
+    if (Cell.IsCode && !Cell.Text.empty())
+      Result.addCode(Cell);
+  }
+  return Result;
+}
+
+unsigned Notebook::fileOffset(unsigned Offset) const {
+  if (FileOffsets.empty())
+    return 0;
+  return FileOffsets[std::min<size_t>(Offset, FileOffsets.size() - 1)];
+}
+
+static void writeEscaped(llvm::raw_ostream &Out, StringRef Text,
+                         bool AsciiOnly) {
+  std::string Quoted;
+  llvm::raw_string_ostream(Quoted) << llvm::json::Value(Text);
+  const StringRef Escaped = StringRef(Quoted).drop_front().drop_back();
+  if (!AsciiOnly) {
+    Out << Escaped;
+    return;
+  }
+  llvm::SmallVector<llvm::UTF16> Units;
+  llvm::convertUTF8ToUTF16String(Escaped, Units);
+  for (const llvm::UTF16 Unit : Units) {
+    if (Unit < 0x80)
+      Out << static_cast<char>(Unit);
+    else
+      Out << "\\u" << llvm::format_hex_no_prefix(Unit, 4);
+  }
+}
+
+std::string Notebook::encode(StringRef Text, const CodeCell &Cell,
+                             bool EndsCell) const {
+  std::string Json;
+  llvm::raw_string_ostream Out(Json);
+  while (!Text.empty()) {
+    const StringRef Line =
+        Text.take_front(std::min(Text.find('\n'), Text.size()) + 1);
+    Text = Text.drop_front(Line.size());
+    writeEscaped(Out, Line, AsciiOnly);
+    if (Line.ends_with("\n") && !(EndsCell && Text.empty()))
+      Out << Cell.LineBreak;
+  }
+  return Json;
+}
+
+std::optional<Notebook::FileEdit>
+Notebook::fileEdit(unsigned Begin, unsigned End, StringRef Text) const {
+  const auto Cell = llvm::partition_point(
+      CodeCells, [&](const CodeCell &Entry) { return Entry.End < Begin; });
+  if (Cell == CodeCells.end() || Begin > End || End > Cell->End)
+    return std::nullopt;
+  const auto SplitsCharacter = [&](unsigned At) {
+    return (Script[At] & 0xC0) == 0x80;
+  };
+  if (SplitsCharacter(Begin) || SplitsCharacter(End) ||
+      !llvm::json::isUTF8(Text) || llvm::any_of(Blanked, [&](const Range &Gap) {
+        return Begin <= Gap.second && End > Gap.first;
+      }))
+    return std::nullopt;
+
+  std::string Added;
+  if (End > Cell->TextEnd) {
+    // The line end that was added to the cell is not in the file.
+    if (Begin == End && !Text.empty())
+      Added = "\n";
+    Text.consume_back("\n");
+  }
+  Added += Text;
+  std::string Json = encode(Added, *Cell, End >= Cell->TextEnd);
+  if (Begin == Cell->TextEnd && Begin == Cell->End && !Text.empty())
+    Json.insert(0, Cell->LineBreak);
+  return FileEdit{fileOffset(Begin), fileOffset(End), std::move(Json)};
+}
+
+std::optional<unsigned> Notebook::cellAt(unsigned FileOffset) const {
+  const auto Cell = llvm::partition_point(CellBounds, [&](const Range &Bounds) {
+    return Bounds.second <= FileOffset;
+  });
+  if (Cell == CellBounds.end() || FileOffset < Cell->first)
+    return std::nullopt;
+  return Cell - CellBounds.begin() + 1;
+}
+
+} // namespace cujit::python
