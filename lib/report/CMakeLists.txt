@@ -6,4 +6,5 @@ endif()
 cujit_library(cujit_report
   SOURCES Baseline.cpp Diff.cpp Escape.cpp GitHub.cpp GitLab.cpp Identity.cpp
           Json.cpp Markdown.cpp Output.cpp Sarif.cpp Sources.cpp Text.cpp
-          View.cpp)
+          View.cpp
+  DEPENDS cujit_pytext)
