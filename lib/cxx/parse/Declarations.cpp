@@ -1,0 +1,259 @@
+#include "lib/cxx/parse/Declarations.h"
+#include "lib/api/Catalog.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/raw_ostream.h"
+
+using llvm::StringRef;
+
+namespace cujit::cxx {
+
+// Each text holds what the catalog does not: the types, macros and functions
+// that stand next to JIT calls in real code.
+
+static constexpr StringRef Nvrtc = R"(
+const char *nvrtcGetErrorString(nvrtcResult);
+)";
+
+static constexpr StringRef Nvvm = R"(
+const char *nvvmGetErrorString(nvvmResult);
+nvvmResult nvvmVersion(int *, int *);
+nvvmResult nvvmIRVersion(int *, int *, int *, int *);
+)";
+
+static constexpr StringRef NvJitLink = R"(
+nvJitLinkResult nvJitLinkVersion(unsigned int *, unsigned int *);
+)";
+
+static constexpr StringRef NvPtxCompiler = R"(
+nvPTXCompileResult nvPTXCompilerGetVersion(unsigned int *, unsigned int *);
+)";
+
+static constexpr StringRef NvFatbin = R"(
+const char *nvFatbinGetErrorString(nvFatbinResult);
+)";
+
+static constexpr StringRef Driver = R"(
+#define CUDA_VERSION 13000
+#define CUDAAPI
+typedef int CUdevice;
+typedef unsigned long long CUdeviceptr;
+typedef struct CUctx_st *CUcontext;
+typedef struct CUstream_st *CUstream;
+typedef struct CUevent_st *CUevent;
+typedef struct CUkern_st *CUkernel;
+typedef enum CUjit_option CUjit_option_enum;
+typedef int CUjit_target;
+typedef enum {
+  CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
+  CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76
+} CUdevice_attribute;
+CUresult cuGetErrorName(CUresult, const char **);
+CUresult cuGetErrorString(CUresult, const char **);
+CUresult cuInit(unsigned int);
+CUresult cuDriverGetVersion(int *);
+CUresult cuDeviceGet(CUdevice *, int);
+CUresult cuDeviceGetAttribute(int *, CUdevice_attribute, CUdevice);
+CUresult cuModuleLoad(CUmodule *, const char *);
+CUresult cuModuleLoadFatBinary(CUmodule *, const void *);
+CUresult cuModuleGetGlobal(CUdeviceptr *, size_t *, CUmodule, const char *);
+CUresult cuModuleUnload(CUmodule);
+CUresult cuLibraryGetKernel(CUkernel *, CUlibrary, const char *);
+CUresult cuLibraryUnload(CUlibrary);
+)";
+
+static constexpr StringRef Hiprtc = R"(
+const char *hiprtcGetErrorString(hiprtcResult);
+hiprtcResult hiprtcVersion(int *, int *);
+)";
+
+static constexpr StringRef HipRuntime = R"(
+#define HIP_VERSION_MAJOR 6
+#define HIP_VERSION_MINOR 4
+#define HIP_VERSION 60400000
+typedef int hipDevice_t;
+typedef void *hipDeviceptr_t;
+typedef struct ihipCtx_t *hipCtx_t;
+typedef struct ihipStream_t *hipStream_t;
+typedef struct ihipEvent_t *hipEvent_t;
+typedef struct ihipModuleSymbol_t *hipFunction_t;
+const char *hipGetErrorString(hipError_t);
+hipError_t hipModuleLoadData(hipModule_t *, const void *);
+hipError_t hipModuleGetFunction(hipFunction_t *, hipModule_t, const char *);
+hipError_t hipModuleUnload(hipModule_t);
+)";
+
+static constexpr StringRef Keywords = R"(
+#ifndef __global__
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+#define __align__(n) __attribute__((aligned(n)))
+#endif
+typedef struct dim3 {
+  unsigned int x, y, z;
+#ifdef __cplusplus
+  dim3(unsigned int = 1, unsigned int = 1, unsigned int = 1);
+#endif
+} dim3;
+)";
+
+static constexpr StringRef CudaRuntime = R"(
+#include <cujit/keywords.h>
+#include <stddef.h>
+#define CUDART_VERSION 13000
+typedef enum cudaError { cudaSuccess = 0, cudaErrorUnknown = 999 } cudaError_t;
+typedef struct CUstream_st *cudaStream_t;
+typedef struct CUevent_st *cudaEvent_t;
+typedef struct cudaDeviceProp {
+  char name[256];
+  int major, minor;
+} cudaDeviceProp;
+const char *cudaGetErrorString(cudaError_t);
+cudaError_t cudaGetDevice(int *);
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *, int);
+cudaError_t cudaRuntimeGetVersion(int *);
+cudaError_t cudaDriverGetVersion(int *);
+)";
+
+static constexpr StringRef CudaLanguage = R"(
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <cuda_runtime.h>
+#define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
+#undef __host__
+#undef __device__
+#undef __global__
+#undef __shared__
+#undef __constant__
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, void * = 0);
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0,
+                                                void * = 0);
+)";
+
+static constexpr StringRef CLibrary = R"(
+/* size_t NULL FILE stderr stdout bool true false EXIT_FAILURE uint8_t uint32_t
+   uint64_t uintptr_t malloc calloc free printf fprintf strlen exit */
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+)";
+
+// Without <cmath>, whose log() clashes with many a variable.
+static constexpr StringRef StandardHeaders =
+    "algorithm array atomic chrono cstddef cstdint cstdio cstdlib cstring "
+    "deque "
+    "filesystem fstream functional iomanip iostream limits list map memory "
+    "mutex numeric optional set sstream stdexcept string string_view thread "
+    "tuple type_traits unordered_map unordered_set utility variant vector";
+
+static StringRef additions(api::Library Lib) {
+  static constexpr StringRef InOrder[] = {Nvrtc,         Nvvm,      NvJitLink,
+                                          NvPtxCompiler, NvFatbin,  Driver,
+                                          Hiprtc,        HipRuntime};
+  return InOrder[static_cast<size_t>(Lib)];
+}
+
+static void declareEnums(api::Library Lib, llvm::StringSet<> &Declared,
+                         llvm::raw_ostream &OS) {
+  llvm::MapVector<StringRef, std::string> Enums;
+  for (const api::Constant &Entry : api::constants())
+    if (Entry.Lib == Lib)
+      Enums[Entry.Enum] +=
+          (Entry.Name + " = " + llvm::Twine(Entry.Value) + ", ").str();
+  for (const auto &[Name, Members] : Enums) {
+    Declared.insert(Name);
+    OS << "typedef enum " << Name << " { " << Members << "} " << Name << ";\n";
+  }
+}
+
+static std::string declareLibrary(const api::LibraryInfo &Library) {
+  std::string Text = "#include <stddef.h>\n#include <stdint.h>\n";
+  llvm::raw_string_ostream OS(Text);
+  llvm::StringSet<> Declared = {"void",     "char",   "int",
+                                "unsigned", "size_t", "uint32_t"};
+  declareEnums(Library.Lib, Declared, OS);
+  OS << "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
+  for (const api::Function &Entry : api::functions()) {
+    if (Entry.Lib != Library.Lib)
+      continue;
+    llvm::SmallVector<StringRef> Types;
+    for (const api::Parameter &Param : Entry.Parameters) {
+      StringRef Base = Types.emplace_back(Param.Type);
+      Base.consume_front("const ");
+      Base = Base.split(' ').first;
+      // Every other type is a handle.
+      if (Declared.insert(Base).second)
+        OS << "typedef struct " << Base << "_st *" << Base << ";\n";
+    }
+    OS << Library.StatusType << ' ' << Entry.Name << '('
+       << llvm::join(Types, ", ") << ");\n";
+  }
+  OS << additions(Library.Lib) << "#ifdef __cplusplus\n}\n#endif\n";
+  return Text;
+}
+
+static std::vector<BuiltinHeader> makeHeaders() {
+  std::vector<BuiltinHeader> Headers;
+  auto Add = [&](StringRef Name, const llvm::Twine &Text) {
+    Headers.push_back({Name.str(), ("#pragma once\n" + Text).str()});
+  };
+  Add("cujit/c_library.h", CLibrary);
+  for (const api::LibraryInfo &Library : api::libraries())
+    Add(Library.Header, declareLibrary(Library));
+  Add("cuda_runtime_api.h", CudaRuntime);
+  Add("cuda_runtime.h", "#include <cuda_runtime_api.h>\n");
+  Add("hiprtc.h", "#include <hip/hiprtc.h>\n");
+  Add("hip/hip_runtime.h",
+      "#include <cujit/keywords.h>\n#include <hip/hip_runtime_api.h>\n");
+  Add("cujit/keywords.h", Keywords);
+  Add(CudaPrelude, CudaLanguage);
+  std::string Includes;
+  for (const StringRef Name : llvm::split(StandardHeaders, ' '))
+    Includes +=
+        ("#if __has_include(<" + Name + ">)\n#include <" + Name + ">\n#endif\n")
+            .str();
+  Add(StandardPrelude, Includes);
+  return Headers;
+}
+
+llvm::ArrayRef<BuiltinHeader> builtinHeaders() {
+  static const std::vector<BuiltinHeader> Headers = makeHeaders();
+  return Headers;
+}
+
+const BuiltinHeader *headerDeclaring(StringRef Name) {
+  static const llvm::StringMap<const BuiltinHeader *> Index = [] {
+    llvm::StringMap<const BuiltinHeader *> Words;
+    for (const BuiltinHeader &Header : builtinHeaders()) {
+      const bool IsLibc = &Header == builtinHeaders().begin();
+      llvm::SmallVector<StringRef> Pieces;
+      llvm::SplitString(Header.Text, Pieces, " \n(),;*");
+      for (const StringRef Word : Pieces)
+        if (IsLibc || Word.starts_with_insensitive("nv") ||
+            Word.starts_with_insensitive("cu") ||
+            Word.starts_with_insensitive("hip"))
+          Words.try_emplace(Word, &Header);
+    }
+    return Words;
+  }();
+  return Index.lookup(Name);
+}
+
+} // namespace cujit::cxx

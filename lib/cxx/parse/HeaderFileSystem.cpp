@@ -1,0 +1,130 @@
+#include "lib/cxx/parse/HeaderFileSystem.h"
+#include "lib/cxx/parse/Declarations.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using llvm::ErrorOr;
+using llvm::StringRef;
+using llvm::Twine;
+namespace vfs = llvm::vfs;
+namespace fs = llvm::sys::fs;
+
+namespace cujit::cxx {
+namespace {
+
+class TextFile final : public vfs::File {
+public:
+  TextFile(vfs::Status Info, StringRef Text)
+      : Info(std::move(Info)), Text(Text) {}
+
+  ErrorOr<vfs::Status> status() override { return Info; }
+  ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
+  getBuffer(const Twine &Name, int64_t, bool, bool) override {
+    return llvm::MemoryBuffer::getMemBufferCopy(Text, Name);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  vfs::Status Info;
+  StringRef Text;
+};
+
+class HeaderFileSystem final : public vfs::ProxyFileSystem {
+public:
+  HeaderFileSystem(const llvm::StringMap<std::string> &Unsaved,
+                   HeaderFinder Find)
+      : ProxyFileSystem(vfs::getRealFileSystem()), Unsaved(Unsaved),
+        Find(std::move(Find)) {
+    for (const BuiltinHeader &Header : builtinHeaders())
+      Made[(BuiltinFolder + "/" + Header.Name).str()] = Header.Text;
+    for (const StringRef Path : Unsaved.keys())
+      UnsavedFolders.insert(llvm::sys::path::parent_path(Path));
+  }
+
+  ErrorOr<vfs::Status> status(const Twine &Path) override;
+  bool exists(const Twine &Path) override { return bool(status(Path)); }
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override;
+
+private:
+  const std::string *textOf(StringRef Path);
+
+  const llvm::StringMap<std::string> &Unsaved;
+  llvm::StringSet<> UnsavedFolders;
+  HeaderFinder Find;
+  llvm::StringMap<std::string> Made; ///< Empty where there is no such file.
+};
+
+} // namespace
+
+static std::string withoutDots(StringRef Path) {
+  llvm::SmallString<256> Result = Path;
+  llvm::sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  return Result.str().str();
+}
+
+static vfs::Status madeUpStatus(StringRef Path, fs::file_type Type,
+                                StringRef Text) {
+  const fs::UniqueID Identity(UINT64_MAX, llvm::xxh3_64bits(withoutDots(Path)));
+  return {Path, Identity, {}, 0, 0, Text.size(), Type, fs::all_read};
+}
+
+const std::string *HeaderFileSystem::textOf(StringRef Path) {
+  if (!Unsaved.empty())
+    if (auto Found = Unsaved.find(withoutDots(Path)); Found != Unsaved.end())
+      return &Found->second;
+  StringRef Name = Path;
+  // The stub makes Clang open the header under its real name, in its real
+  // folder, and unlike an inferred -I flag it can shadow nothing else.
+  if (Name.consume_front(InferredFolder) && Name.consume_front("/") &&
+      !Made.contains(Path)) {
+    const std::string Header = Find(Name);
+    const bool CanBeSpelled =
+        !Header.empty() && Header.find_first_of("\"\r\n") == std::string::npos;
+    Made[Path] = CanBeSpelled ? "#include \"" + Header + "\"\n" : "";
+  }
+  const auto Found = Made.find(Path);
+  return Found == Made.end() || Found->second.empty() ? nullptr
+                                                      : &Found->second;
+}
+
+static bool isMadeUp(StringRef Path) {
+  return Path.starts_with(BuiltinFolder) || Path.starts_with(InferredFolder);
+}
+
+ErrorOr<vfs::Status> HeaderFileSystem::status(const Twine &Spelling) {
+  const std::string Path = Spelling.str();
+  // Clang opens files without asking first, so this can only be a folder.
+  const bool IsInferredFolder =
+      StringRef(Path).starts_with(InferredFolder) && !Made.contains(Path);
+  if (const std::string *Text = IsInferredFolder ? nullptr : textOf(Path))
+    return madeUpStatus(Path, fs::file_type::regular_file, *Text);
+  if (isMadeUp(Path))
+    return madeUpStatus(Path, fs::file_type::directory_file, "");
+  ErrorOr<vfs::Status> Real = ProxyFileSystem::status(Path);
+  if (!Real && UnsavedFolders.contains(Path))
+    return madeUpStatus(Path, fs::file_type::directory_file, "");
+  return Real;
+}
+
+ErrorOr<std::unique_ptr<vfs::File>>
+HeaderFileSystem::openFileForRead(const Twine &Spelling) {
+  const std::string Path = Spelling.str();
+  if (const std::string *Text = textOf(Path))
+    return std::make_unique<TextFile>(
+        madeUpStatus(Path, fs::file_type::regular_file, *Text), *Text);
+  if (isMadeUp(Path) || !fs::is_regular_file(Path))
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  return ProxyFileSystem::openFileForRead(Path);
+}
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem>
+makeHeaderFileSystem(const llvm::StringMap<std::string> &Unsaved,
+                     HeaderFinder Find) {
+  return llvm::makeIntrusiveRefCnt<HeaderFileSystem>(Unsaved, std::move(Find));
+}
+
+} // namespace cujit::cxx

@@ -1,0 +1,123 @@
+#include "lib/cxx/parse/Listeners.h"
+#include "lib/cxx/parse/Declarations.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace cujit::cxx {
+namespace {
+
+class PreprocessorWatcher final : public PPCallbacks {
+public:
+  PreprocessorWatcher(Preprocessor &PP, const Pins &Macros, Coverage &Seen)
+      : PP(PP), Macros(Macros), Seen(Seen) {}
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    if (Reason == LexedFileChangeReason::EnterFile)
+      Seen.Entered.push_back(File);
+  }
+
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    Seen.Skipped.push_back(Range);
+  }
+
+  bool FileNotFound(StringRef Name) override {
+    Seen.MissingHeaders.insert(Name.str());
+    return true;
+  }
+
+  void MacroDefined(const Token &Name, const MacroDirective *New) override {
+    if (Macros.empty() || PP.getSourceManager().getFileID(Name.getLocation()) ==
+                              PP.getPredefinesFileID())
+      return;
+    IdentifierInfo *Identifier = Name.getIdentifierInfo();
+    const auto Pin = Macros.find(Identifier->getName().str());
+    if (Pin == Macros.end())
+      return;
+    if (Pin->second.Is == MacroValue::Undefined)
+      PP.appendMacroDirective(Identifier,
+                              new (PP.getPreprocessorAllocator())
+                                  UndefMacroDirective(Name.getLocation()));
+    else if (const MacroDirective *Old = New->getPrevious())
+      PP.appendDefMacroDirective(Identifier,
+                                 const_cast<MacroInfo *>(Old->getMacroInfo()),
+                                 Name.getLocation());
+  }
+
+private:
+  Preprocessor &PP;
+  const Pins &Macros;
+  Coverage &Seen;
+};
+
+} // namespace
+
+std::unique_ptr<PPCallbacks>
+watchPreprocessor(Preprocessor &PP, const Pins &Macros, Coverage &Seen) {
+  return std::make_unique<PreprocessorWatcher>(PP, Macros, Seen);
+}
+
+static StringRef identifierAt(const SourceManager &Sources,
+                              SourceLocation Place) {
+  const auto [File, Offset] = Sources.getDecomposedSpellingLoc(Place);
+  return Sources.getBufferData(File).substr(Offset).take_while(
+      [](char C) { return llvm::isAlnum(C) || C == '_'; });
+}
+
+void ErrorListener::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                                     const Diagnostic &Info) {
+  const SourceLocation Place = Info.getLocation();
+  if (Level < DiagnosticsEngine::Error || Place.isInvalid() ||
+      Info.getSourceManager().isInSystemHeader(Place))
+    return;
+  Places.push_back(Place);
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  Messages.push_back(Message.str().str());
+
+  switch (Info.getID()) {
+  case diag::err_undeclared_var_use:
+  case diag::err_unknown_typename:
+    if (const BuiltinHeader *Header =
+            headerDeclaring(identifierAt(Info.getSourceManager(), Place)))
+      MissingDeclarations.insert(Header->Name);
+    break;
+  case diag::err_ambiguous_reference:
+  case diag::err_redefinition_different_kind:
+    Clashes.push_back(Place);
+    break;
+  }
+}
+
+static bool isInSystemHeader(const Decl &D) {
+  return D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
+}
+
+bool canSkipBody(const Decl &D) {
+  const FunctionDecl *Function = D.getAsFunction();
+  if (Function && (Function->hasAttr<CUDAGlobalAttr>() ||
+                   (Function->hasAttr<CUDADeviceAttr>() &&
+                    !Function->hasAttr<CUDAHostAttr>())))
+    return true;
+  return isInSystemHeader(D);
+}
+
+void collectUserDecls(DeclGroupRef Group, std::vector<Decl *> &Decls) {
+  for (Decl *D : Group) {
+    // Instantiations are reached through their templates.
+    const auto *Function = dyn_cast<FunctionDecl>(D);
+    if (!isInSystemHeader(*D) &&
+        !(Function && Function->isTemplateInstantiation()))
+      Decls.push_back(D);
+  }
+}
+
+} // namespace cujit::cxx

@@ -1,0 +1,46 @@
+// What is recorded, and steered, while Clang parses.
+#ifndef CUJIT_CXX_PARSE_LISTENERS_H
+#define CUJIT_CXX_PARSE_LISTENERS_H
+
+#include "lib/cxx/parse/Conditions.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/Diagnostic.h"
+#include "clang/Lex/PPCallbacks.h"
+#include <set>
+
+namespace cujit::cxx {
+
+/// Records the errors outside system headers.
+class ErrorListener final : public clang::DiagnosticConsumer {
+public:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override;
+
+  std::vector<clang::SourceLocation> Places;
+  std::vector<std::string> Messages;
+  std::set<std::string> MissingDeclarations;
+  /// The errors that an unexpected declaration can cause.
+  std::vector<clang::SourceLocation> Clashes;
+};
+
+/// The parts of files that the preprocessor read.
+struct Coverage {
+  std::vector<clang::FileID> Entered;
+  std::vector<clang::SourceRange> Skipped;
+  std::set<std::string> MissingHeaders;
+};
+
+/// Fills \p Seen, and undoes each #define of a macro in \p Macros.
+std::unique_ptr<clang::PPCallbacks>
+watchPreprocessor(clang::Preprocessor &PP, const Pins &Macros, Coverage &Seen);
+
+/// Whether the analysis can do without the body of \p Function.
+bool canSkipBody(const clang::Decl &Function);
+
+/// Appends the declarations of \p Group that lie outside system headers.
+void collectUserDecls(clang::DeclGroupRef Group,
+                      std::vector<clang::Decl *> &Decls);
+
+} // namespace cujit::cxx
+
+#endif

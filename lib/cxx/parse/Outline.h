@@ -1,0 +1,60 @@
+// What can be told about a C or C++ file from its tokens, in every #if arm.
+#ifndef CUJIT_CXX_PARSE_OUTLINE_H
+#define CUJIT_CXX_PARSE_OUTLINE_H
+
+#include "lib/api/Recognizer.h"
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cujit::cxx {
+
+/// One branch of an #if. Arms are named by their index; -1 is none.
+struct Arm {
+  int Parent = -1;
+  int Previous = -1; ///< The branch before it in the same #if.
+  unsigned Offset = 0;
+  /// Its tokens, with #ifdef spelled as `defined`. Empty for #else.
+  std::vector<std::string> Condition;
+};
+
+struct Place {
+  unsigned Offset = 0;
+  int InArm = -1;
+};
+
+/// A token that may matter to the analysis.
+struct Mention {
+  /// In order of importance.
+  enum Kind : uint8_t { Wanted, Retrieval, Call, Name, Option };
+
+  Kind What = Name;
+  Place Where;
+  std::string Spelling;
+  const api::Function *Api = nullptr;
+  std::string InMacro; ///< The macro whose definition holds it, if any.
+};
+
+struct Include {
+  Place Where;
+  std::string Name;
+};
+
+struct Outline {
+  std::vector<Arm> Arms;
+  std::vector<Mention> Mentions;
+  std::vector<Include> Includes;
+  bool UsesCxx = false;
+  bool UsesCuda = false;
+
+  /// Whether an API function is called, or named other than to declare it.
+  bool touchesApi() const;
+
+  /// \p Wanted are further names to list as mentions.
+  static Outline of(const std::string &Text, const api::Recognizer &Names,
+                    llvm::ArrayRef<std::string> Wanted = {});
+};
+
+} // namespace cujit::cxx
+
+#endif

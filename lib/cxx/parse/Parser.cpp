@@ -1,0 +1,233 @@
+#include "lib/cxx/parse/Parser.h"
+#include "lib/cxx/Frontend.h"
+#include "lib/cxx/parse/Declarations.h"
+#include "lib/cxx/parse/HeaderFileSystem.h"
+#include "lib/cxx/parse/Preamble.h"
+#include "lib/cxx/parse/Prelude.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/ASTReader.h"
+
+using namespace clang;
+
+namespace cujit::cxx {
+namespace {
+
+class Collector final : public ASTConsumer {
+public:
+  explicit Collector(std::vector<Decl *> &Decls) : Decls(Decls) {}
+
+  bool shouldSkipFunctionBody(Decl *D) override { return canSkipBody(*D); }
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    collectUserDecls(Group, Decls);
+    return true;
+  }
+  void HandleInterestingDecl(DeclGroupRef) override {}
+
+private:
+  std::vector<Decl *> &Decls;
+};
+
+class CollectAction final : public ASTFrontendAction {
+public:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    return std::make_unique<Collector>(Decls);
+  }
+
+  std::vector<Decl *> Decls;
+};
+
+} // namespace
+
+struct ParsedFile::State {
+  ~State() {
+    if (Started)
+      Action.EndSourceFile();
+  }
+
+  bool run(InvocationRef Invocation, FileSystemRef Files, const Preamble *Kept);
+  /// Each time that the file at \p Path was read.
+  SmallVector<FileID> inclusionsOf(StringRef Path) const;
+  size_t countIn(StringRef Path, ArrayRef<SourceLocation> Places) const;
+
+  Pins Macros;
+  ErrorListener Errors;
+  Coverage Seen;
+  CollectAction Action;
+  std::unique_ptr<CompilerInstance> Instance;
+  bool Started = false;
+};
+
+bool ParsedFile::State::run(InvocationRef Invocation, FileSystemRef Files,
+                            const Preamble *Kept) {
+  Instance = makeInstance(std::move(Invocation), std::move(Files), Errors);
+  Started =
+      Instance->createTarget() &&
+      Action.BeginSourceFile(*Instance, Instance->getFrontendOpts().Inputs[0]);
+  if (!Started)
+    return false;
+  Preprocessor &PP = Instance->getPreprocessor();
+  PP.addPPCallbacks(watchPreprocessor(PP, Macros, Seen));
+  if (Kept) {
+    ASTReader &Reader = *Instance->getASTReader();
+    for (const LocalDeclID Id : Kept->UserDecls)
+      Action.Decls.push_back(Reader.GetLocalDecl(
+          Reader.getModuleManager().getPrimaryModule(), Id));
+  }
+  if (llvm::errorToBool(Action.Execute()))
+    return false;
+  // Walking the whole unit would load every precompiled declaration.
+  Instance->getASTContext().setTraversalScope(Action.Decls);
+  return true;
+}
+
+SmallVector<FileID> ParsedFile::State::inclusionsOf(StringRef Path) const {
+  const SourceManager &Sources = Instance->getSourceManager();
+  const OptionalFileEntryRef File =
+      Instance->getFileManager().getOptionalFileRef(Path);
+  SmallVector<FileID> Result;
+  for (const FileID Id : Seen.Entered)
+    if (File && Sources.getFileEntryForID(Id) == &File->getFileEntry())
+      Result.push_back(Id);
+  return Result;
+}
+
+size_t ParsedFile::State::countIn(StringRef Path,
+                                  ArrayRef<SourceLocation> Places) const {
+  const SourceManager &Sources = Instance->getSourceManager();
+  const SmallVector<FileID> Inclusions = inclusionsOf(Path);
+  return llvm::count_if(Places, [&](SourceLocation Place) {
+    return llvm::is_contained(Inclusions,
+                              Sources.getDecomposedExpansionLoc(Place).first);
+  });
+}
+
+ParsedFile::ParsedFile(std::unique_ptr<State> Self) : Self(std::move(Self)) {}
+ParsedFile::~ParsedFile() = default;
+
+std::unique_ptr<ir::Unit>
+ParsedFile::lower(const api::Recognizer &Names,
+                  ArrayRef<std::string> Wanted) const {
+  return cxx::lower(Self->Instance->getASTContext(), Names, Self->Errors.Places,
+                    Wanted);
+}
+
+bool ParsedFile::reached(StringRef Path, unsigned Offset) const {
+  const SourceManager &Sources = Self->Instance->getSourceManager();
+  return llvm::any_of(Self->inclusionsOf(Path), [&](FileID Id) {
+    const SourceLocation Place = Sources.getComposedLoc(Id, Offset);
+    return llvm::none_of(Self->Seen.Skipped, [&](SourceRange Range) {
+      return Range.getBegin() <= Place && Place < Range.getEnd();
+    });
+  });
+}
+
+MacroValue ParsedFile::macroAt(StringRef Name, StringRef Path,
+                               unsigned Offset) const {
+  Preprocessor &PP = Self->Instance->getPreprocessor();
+  const SmallVector<FileID> Inclusions = Self->inclusionsOf(Path);
+  const IdentifierInfo *Identifier = PP.getIdentifierInfo(Name);
+  const MacroInfo *Macro =
+      Inclusions.empty()
+          ? PP.getMacroInfo(Identifier)
+          : PP.getMacroDefinitionAtLoc(Identifier,
+                                       PP.getSourceManager().getComposedLoc(
+                                           Inclusions.front(), Offset))
+                .getMacroInfo();
+  if (!Macro)
+    return {};
+  std::string Body;
+  for (const Token &Part : Macro->tokens())
+    Body += PP.getSpelling(Part);
+  if (const auto Number = parseInteger(StringRef(Body).trim("()")))
+    return {Macro->isFunctionLike() ? MacroValue::Function : MacroValue::Number,
+            *Number};
+  return {MacroValue::Opaque};
+}
+
+size_t ParsedFile::errorsIn(StringRef Path) const {
+  return Self->countIn(Path, Self->Errors.Places);
+}
+
+const std::set<std::string> &ParsedFile::missingDeclarations() const {
+  return Self->Errors.MissingDeclarations;
+}
+
+bool ParsedFile::mayClashWithPrelude(StringRef Path) const {
+  return Self->countIn(Path, Self->Errors.Clashes) > 0;
+}
+
+void ParsedFile::printProblems(raw_ostream &OS) const {
+  const SourceManager &Sources = Self->Instance->getSourceManager();
+  for (const std::string &Header : Self->Seen.MissingHeaders)
+    OS << "; missing header " << Header << '\n';
+  for (const auto &[Place, Message] :
+       llvm::zip(Self->Errors.Places, Self->Errors.Messages))
+    OS << "; error at " << Sources.getFileLoc(Place).printToString(Sources)
+       << ": " << Message << '\n';
+}
+
+/// A header of the system or the toolkit beats the project's of the same name.
+static FileSystemRef filesFor(const Input &File, const Environment &Host,
+                              const CompilerInvocation &Invocation) {
+  auto Find = [Folders = systemFolders(Invocation),
+               InProject = File.FindHeader](StringRef Name) -> std::string {
+    auto IsNamed = [&](const BuiltinHeader &Own) { return Own.Name == Name; };
+    auto Holds = [&](StringRef Folder) {
+      return llvm::sys::fs::is_regular_file(Folder + "/" + Name);
+    };
+    if (!InProject || llvm::any_of(builtinHeaders(), IsNamed) ||
+        llvm::any_of(Folders, Holds))
+      return "";
+    return InProject(Name);
+  };
+  return makeHeaderFileSystem(Host.Unsaved, std::move(Find));
+}
+
+llvm::Expected<std::unique_ptr<ParsedFile>>
+parse(const Input &File, const Environment &Host, KeptPreambles *Preambles) {
+  llvm::Expected<InvocationRef> Made = makeInvocation(commandFor(File));
+  if (!Made)
+    return Made.takeError();
+  CompilerInvocation &Invocation = **Made;
+  Invocation.getFileSystemOpts().WorkingDir = File.Folder;
+  FileSystemRef Files = filesFor(File, Host, Invocation);
+
+  const auto Unsaved = Host.Unsaved.find(File.Path);
+  const bool KeepsPreamble = Preambles && Unsaved != Host.Unsaved.end();
+  PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
+  std::string Prelude;
+  if (File.UsePrelude && File.Language != Dialect::C) {
+    if (!KeepsPreamble)
+      Prelude = precompiledPrelude(File, Host.CacheFolder);
+    if (Prelude.empty())
+      Options.Includes.insert(Options.Includes.begin(), StandardPrelude.str());
+    Options.ImplicitPCHInclude = Prelude;
+    Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  }
+
+  const Preamble *Kept = nullptr;
+  if (KeepsPreamble) {
+    auto Text =
+        llvm::MemoryBuffer::getMemBufferCopy(Unsaved->second, File.Path);
+    Kept = Preambles->Self->get(File, Invocation, *Text, Files);
+    if (Kept)
+      Kept->Compiled->AddImplicitPreamble(Invocation, Files, Text.release());
+  }
+
+  auto Parsed = std::make_unique<ParsedFile::State>();
+  Parsed->Macros = File.Macros;
+  if (Parsed->run(std::move(*Made), std::move(Files), Kept))
+    return std::make_unique<ParsedFile>(std::move(Parsed));
+  if (Prelude.empty())
+    return llvm::createStringError("Clang could not start on this file");
+  // The cached prelude is damaged.
+  (void)llvm::sys::fs::remove(Prelude);
+  return parse(File, {Host.Unsaved, ""}, nullptr);
+}
+
+} // namespace cujit::cxx

@@ -1,0 +1,85 @@
+// Parses C, C++ and CUDA host code with Clang, whether or not it compiles.
+#ifndef CUJIT_CXX_PARSE_PARSER_H
+#define CUJIT_CXX_PARSE_PARSER_H
+
+#include "lib/cxx/parse/Conditions.h"
+#include "llvm/ADT/StringMap.h"
+#include <functional>
+#include <memory>
+#include <set>
+
+namespace cujit::ir {
+class Unit;
+} // namespace cujit::ir
+
+namespace cujit::cxx {
+
+enum class Dialect : uint8_t { C, Cxx, Cuda };
+
+struct Input {
+  std::string Path; ///< Absolute.
+  Dialect Language = Dialect::Cxx;
+  std::vector<std::string> Flags;
+  std::string Folder; ///< Where the compiler would run.
+  Pins Macros;
+  /// Built-in headers to include first.
+  std::set<std::string> Preincludes;
+  /// Whether C++ starts with the standard prelude, which is precompiled.
+  bool UsePrelude = true;
+  /// Gives the project's header for an #include that nothing else satisfies.
+  std::function<std::string(llvm::StringRef Name)> FindHeader;
+};
+
+class ParsedFile {
+public:
+  struct State;
+  explicit ParsedFile(std::unique_ptr<State> Self);
+  ~ParsedFile();
+
+  /// The unit refers to this object until its syntax is dropped.
+  std::unique_ptr<ir::Unit> lower(const api::Recognizer &Names,
+                                  llvm::ArrayRef<std::string> Wanted) const;
+
+  /// Whether the file was included and no #if skipped that place in it.
+  bool reached(llvm::StringRef Path, unsigned Offset) const;
+  MacroValue macroAt(llvm::StringRef Name, llvm::StringRef Path,
+                     unsigned Offset) const;
+
+  size_t errorsIn(llvm::StringRef Path) const;
+  /// Built-in headers that declare names which the code lacked.
+  const std::set<std::string> &missingDeclarations() const;
+  /// Whether an error in the file may be due to a name in the standard prelude.
+  bool mayClashWithPrelude(llvm::StringRef Path) const;
+
+  /// Lists the errors and missing headers, for debugging.
+  void printProblems(llvm::raw_ostream &OS) const;
+
+private:
+  std::unique_ptr<State> Self;
+};
+
+/// A file's leading includes, precompiled, for each way in which it was parsed.
+class KeptPreambles {
+public:
+  KeptPreambles();
+  ~KeptPreambles();
+
+  struct State;
+  std::unique_ptr<State> Self;
+};
+
+struct Environment {
+  /// Texts that stand in for files, by absolute path.
+  llvm::StringMap<std::string> Unsaved;
+  /// Where precompiled standard headers are kept; empty for nowhere.
+  std::string CacheFolder;
+};
+
+/// Fails only if Clang cannot start.
+llvm::Expected<std::unique_ptr<ParsedFile>>
+parse(const Input &File, const Environment &Host,
+      KeptPreambles *Preambles = nullptr);
+
+} // namespace cujit::cxx
+
+#endif

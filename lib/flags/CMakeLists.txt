@@ -1,0 +1,1 @@
+cujit_library(cujit_flags SOURCES Database.cpp Flags.cpp Nvcc.cpp)

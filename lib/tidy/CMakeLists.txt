@@ -1,0 +1,1 @@
+cujit_library(cujit_tidy SOURCES NoLint.cpp Registry.cpp Settings.cpp DEPENDS cujit_api)
