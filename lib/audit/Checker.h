@@ -19,6 +19,10 @@ struct CheckerOptions {
   /// build folders.
   bool FindDatabase = false;
   std::vector<std::string> CompilerFlags;
+  /// Keep precompiled standard headers in the user's cache folder.
+  bool UseCache = true;
+  unsigned Threads = 1; ///< For searching a project's files.
+  bool DumpIr = false;  ///< Print each unit, and Clang's errors, to stderr.
 };
 
 class Checker {

@@ -1,0 +1,53 @@
+// Checks, and mends, many files in worker processes.
+#ifndef CUJIT_AUDIT_AUDIT_H
+#define CUJIT_AUDIT_AUDIT_H
+
+#include "lib/audit/Selection.h"
+#include "lib/fix/Apply.h"
+#include <chrono>
+
+namespace cujit::audit {
+
+struct AuditOptions {
+  unsigned Workers = 1;
+  std::chrono::seconds TimeLimit{60}; ///< For each file.
+  std::function<void(size_t Done, size_t Total)> Progress;
+};
+
+class Audit {
+public:
+  Audit(Context &Shared, const Selection &Files, AuditOptions Options);
+
+  /// Checks every candidate.
+  void check();
+  /// Applies the fixes in memory and checks again, until none is left.
+  void mend();
+  /// Writes what mend() made. A file that cannot be written is named in the
+  /// report, which then describes what is on disk.
+  void save();
+
+  /// What was found in the selected files, as they stand in memory.
+  Report report() const;
+  const std::map<std::string, fix::Draft> &drafts() const { return Drafts; }
+  /// The number of findings that the drafts mend.
+  unsigned fixed() const;
+
+private:
+  void checkEach(llvm::ArrayRef<size_t> Jobs);
+  void checkAffected(const std::set<std::string> &Changed);
+  bool mendOnce();
+
+  Context &Shared;
+  const Selection &Files;
+  AuditOptions Options;
+  std::vector<Report> Reports; ///< One for each candidate.
+  std::map<std::string, fix::Draft> Drafts;
+  std::map<std::string, unsigned> FixedIn;
+  /// Files that share a fix, and so are written together or not at all.
+  std::set<std::string> Entangled;
+  std::vector<FileError> WriteErrors;
+};
+
+} // namespace cujit::audit
+
+#endif

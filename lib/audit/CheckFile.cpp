@@ -1,0 +1,223 @@
+#include "lib/audit/CheckFile.h"
+#include "checks/Checks.h"
+#include "lib/audit/CxxFile.h"
+#include "lib/audit/Files.h"
+#include "lib/audit/Merge.h"
+#include "lib/python/Frontend.h"
+#include "lib/python/Notebook.h"
+#include "lib/tidy/NoLint.h"
+#include "llvm/ADT/Sequence.h"
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+namespace cujit::audit {
+namespace {
+
+/// The suppression comments of one file.
+class Suppressions {
+public:
+  Suppressions(StringRef Path, StringRef Text)
+      : Cells(languageOf(Path) == Language::Notebook
+                  ? llvm::expectedToOptional(python::Notebook::parse(Text))
+                  : std::nullopt),
+        Comments(Cells ? Cells->script() : Text) {}
+
+  bool covers(const Finding &Found) {
+    unsigned Offset = Found.Where.Begin;
+    // A line of JSON may hold many lines of code.
+    if (Cells)
+      Offset = *llvm::partition_point(
+          llvm::seq<unsigned>(Cells->script().size()),
+          [&](unsigned At) { return Cells->fileOffset(At) < Offset; });
+    return Comments.suppresses(Found.Check, Offset);
+  }
+  const std::string &problem() const { return Comments.problem(); }
+
+private:
+  std::optional<python::Notebook> Cells;
+  tidy::NoLintComments Comments;
+};
+
+class FileCheck final : public ir::Workspace {
+public:
+  FileCheck(Context &Shared, const std::string &Path, Language Kind)
+      : Shared(Shared), Path(Path), Kind(Kind),
+        Settings(Shared.settingsFor(Path)) {}
+
+  llvm::Error checkPython(StringRef Text);
+  llvm::Error checkCxx(const std::string &Text, cxx::KeptPreambles *Preambles);
+  Report finish();
+
+  std::vector<std::string> filesNaming(StringRef Identifier) override {
+    return Shared.projectOf(Path).filesNaming(Identifier, Path,
+                                              isPythonFamily(Kind));
+  }
+  std::unique_ptr<ir::Unit> load(StringRef Other,
+                                 ArrayRef<std::string> Wanted) override;
+
+private:
+  void analyse(const ir::Unit &Unit);
+  void analyse(const cxx::ParsedFile &Parsed);
+  void checkMacroUsers(const cxx::Outline &Header);
+  bool isSuppressed(const Finding &Found);
+
+  Context &Shared;
+  const std::string &Path;
+  Language Kind;
+  const tidy::Settings &Settings;
+  llvm::StringMap<Suppressions> Suppressed;
+  Merger Merged;
+};
+
+} // namespace
+
+static python::Dialect dialectOf(Language Kind) {
+  if (Kind == Language::Notebook)
+    return python::Dialect::Notebook;
+  return Kind == Language::Cython ? python::Dialect::Cython
+                                  : python::Dialect::Python;
+}
+
+bool FileCheck::isSuppressed(const Finding &Found) {
+  const std::string &Where = Found.Where.Path;
+  if (!Shared.settingsFor(Where).Enabled.contains(Found.Check))
+    return true;
+  if (!Suppressed.contains(Where))
+    Suppressed.try_emplace(
+        Where, Where,
+        llvm::expectedToOptional(Shared.read(Where)).value_or(""));
+  return Suppressed.find(Where)->second.covers(Found);
+}
+
+void FileCheck::analyse(const ir::Unit &Unit) {
+  if (Shared.options().DumpIr)
+    Unit.print(llvm::errs());
+  checks::Options Options;
+  Options.Enabled = Settings.Enabled;
+  Options.Strict = Settings.Strict;
+  Options.IsSuppressed = [&](const Finding &F) { return isSuppressed(F); };
+  Merged.add(checks::run(Unit, Options, this));
+}
+
+void FileCheck::analyse(const cxx::ParsedFile &Parsed) {
+  if (const std::unique_ptr<ir::Unit> Unit = Parsed.lower(Settings.Names, {}))
+    analyse(*Unit);
+}
+
+std::unique_ptr<ir::Unit> FileCheck::load(StringRef Other,
+                                          ArrayRef<std::string> Wanted) {
+  const auto Text = llvm::expectedToOptional(Shared.read(Other.str()));
+  const std::optional<Language> OtherKind = languageOf(Other);
+  if (!Text || !OtherKind ||
+      llvm::errorToBool(screen(*Text, *OtherKind, Settings.Names).takeError()))
+    return nullptr;
+  if (isPythonFamily(*OtherKind))
+    return llvm::expectedToOptional(python::lower(Other, *Text,
+                                                  dialectOf(*OtherKind),
+                                                  Settings.Names))
+        .value_or(nullptr);
+
+  CxxFile File(Shared, Other.str(), *Text, Settings.Names, Wanted);
+  std::unique_ptr<ir::Unit> Unit;
+  llvm::consumeError(File.parseEachArm([&](const cxx::ParsedFile &Parsed) {
+    if ((Unit = Parsed.lower(Settings.Names, Wanted)))
+      Unit->dropSyntax();
+    return false;
+  }));
+  return Unit;
+}
+
+llvm::Error FileCheck::checkPython(StringRef Text) {
+  auto Unit = python::lower(Path, Text, dialectOf(Kind), Settings.Names);
+  if (!Unit)
+    return Unit.takeError();
+  analyse(**Unit);
+  return llvm::Error::success();
+}
+
+/// A file that calls the API through a header's macro need not name the API.
+void FileCheck::checkMacroUsers(const cxx::Outline &Header) {
+  static constexpr size_t MostUsers = 8;
+  std::vector<std::string> Macros;
+  for (const cxx::Mention &Use : Header.Mentions)
+    if (!Use.InMacro.empty() && Use.Api &&
+        Use.Api->Does == api::Action::Retrieve &&
+        !Settings.Names.isMentionedIn(Use.InMacro))
+      Macros.push_back(Use.InMacro);
+  std::set<std::string> Done = {Path};
+  for (const std::string &Macro : Macros) {
+    for (const std::string &User : filesNaming(Macro)) {
+      if (Done.size() > MostUsers || !Done.insert(User).second)
+        continue;
+      const auto Text = llvm::expectedToOptional(Shared.read(User));
+      llvm::consumeError(
+          CxxFile(Shared, User, Text.value_or(""), Settings.Names, Macros)
+              .parseEachArm([&](const cxx::ParsedFile &Parsed) {
+                analyse(Parsed);
+                return true;
+              }));
+    }
+  }
+}
+
+llvm::Error FileCheck::checkCxx(const std::string &Text,
+                                cxx::KeptPreambles *Preambles) {
+  CxxFile File(Shared, Path, Text, Settings.Names, {}, Preambles);
+  if (!File.outline().touchesApi())
+    return llvm::Error::success();
+  llvm::Error Problem = File.parseEachArm([&](const cxx::ParsedFile &Parsed) {
+    analyse(Parsed);
+    return true;
+  });
+  if (Kind == Language::Header && !Preambles)
+    checkMacroUsers(File.outline());
+  Merged.add({{}, File.retrievalSites(), {}});
+  return Problem;
+}
+
+Report FileCheck::finish() {
+  Report Result = Merged.take();
+  llvm::erase_if(Result.Findings, [&](const Finding &Found) {
+    return !Shared.settingsFor(Found.Where.Path).Enabled.contains(Found.Check);
+  });
+  for (Finding &Found : Result.Findings)
+    if (Shared.settingsFor(Found.Where.Path).AsErrors.contains(Found.Check))
+      Found.Level = Severity::Error;
+  for (const auto &Entry : Suppressed)
+    if (!Entry.second.problem().empty())
+      Result.Errors.push_back({Entry.first().str(), Entry.second.problem()});
+  return Result;
+}
+
+Report checkFile(Context &Shared, const std::string &Path,
+                 cxx::KeptPreambles *Preambles) {
+  auto Failure = [&](llvm::Error Why) {
+    return FileError{Path, llvm::toString(std::move(Why))};
+  };
+  const tidy::Settings &Settings = Shared.settingsFor(Path);
+  if (!Settings.Problem.empty())
+    return {{}, {}, {{Settings.Path, Settings.Problem}}};
+  llvm::Expected<std::string> Text = Shared.read(Path);
+  if (!Text)
+    return {{}, {}, {Failure(Text.takeError())}};
+  const std::optional<Language> Kind = languageOf(Path, *Text);
+  if (!Kind)
+    return {};
+  llvm::Expected<Screening> Verdict = screen(*Text, *Kind, Settings.Names);
+  if (!Verdict)
+    return {{}, {}, {Failure(Verdict.takeError())}};
+  if (*Verdict != Screening::Relevant)
+    return {};
+
+  FileCheck Check(Shared, Path, *Kind);
+  llvm::Error Problem = isPythonFamily(*Kind)
+                            ? Check.checkPython(*Text)
+                            : Check.checkCxx(*Text, Preambles);
+  Report Result = Check.finish();
+  if (Problem)
+    Result.Errors.push_back(Failure(std::move(Problem)));
+  return Result;
+}
+
+} // namespace cujit::audit

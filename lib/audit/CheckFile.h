@@ -1,0 +1,15 @@
+// Runs the checks on one file.
+#ifndef CUJIT_AUDIT_CHECKFILE_H
+#define CUJIT_AUDIT_CHECKFILE_H
+
+#include "lib/audit/Context.h"
+
+namespace cujit::audit {
+
+/// The report may hold findings in other files, and suppressed ones.
+Report checkFile(Context &Shared, const std::string &Path,
+                 cxx::KeptPreambles *Preambles = nullptr);
+
+} // namespace cujit::audit
+
+#endif

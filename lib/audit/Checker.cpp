@@ -1,0 +1,37 @@
+#include "lib/audit/Checker.h"
+#include "lib/audit/CheckFile.h"
+#include "lib/audit/Context.h"
+
+using llvm::StringRef;
+
+namespace cujit::audit {
+
+struct Checker::State {
+  std::unique_ptr<Context> Shared;
+  llvm::StringMap<cxx::KeptPreambles> Preambles;
+};
+
+Checker::Checker(std::unique_ptr<State> Self) : Self(std::move(Self)) {}
+Checker::~Checker() = default;
+
+llvm::Expected<std::unique_ptr<Checker>>
+Checker::create(CheckerOptions Options) {
+  auto Self = std::make_unique<State>();
+  if (llvm::Error Problem =
+          Context::create(std::move(Options)).moveInto(Self->Shared))
+    return Problem;
+  return std::unique_ptr<Checker>(new Checker(std::move(Self)));
+}
+
+Report Checker::checkBuffer(StringRef Path, StringRef Text) {
+  Self->Shared->setUnsaved(Path, Text.str());
+  Report Result = checkFile(*Self->Shared, Path.str(), &Self->Preambles[Path]);
+  Self->Shared->dropUnsaved(Path);
+  return Result;
+}
+
+void Checker::closeBuffer(StringRef Path) { Self->Preambles.erase(Path); }
+
+void Checker::refresh() { Self->Shared->refresh(); }
+
+} // namespace cujit::audit

@@ -1,0 +1,101 @@
+#include "lib/audit/Context.h"
+#include "checks/Checks.h"
+#include "lib/audit/Files.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace cujit::audit {
+
+llvm::Expected<std::unique_ptr<Context>>
+Context::create(CheckerOptions Options) {
+  auto Result = std::make_unique<Context>();
+  Result->Options = std::move(Options);
+  Result->refresh();
+  if (const std::optional<std::string> Glob =
+          Result->Settings->misspelledGlob())
+    return llvm::createStringError("'" + *Glob +
+                                   "' matches no check; see --list-checks");
+  if (const std::string &Path = Result->Options.Database; !Path.empty()) {
+    llvm::Expected<flags::Database> Loaded = flags::Database::load(Path);
+    if (!Loaded)
+      return Loaded.takeError();
+    Result->Databases[Path] = std::move(*Loaded);
+  }
+  llvm::SmallString<128> Cache;
+  if (Result->Options.UseCache && path::cache_directory(Cache))
+    Result->Environment.CacheFolder = joinPath(Cache, "cujit-tidy");
+  return Result;
+}
+
+const tidy::Settings &Context::settingsFor(StringRef File) {
+  return Settings->forFolder(path::parent_path(File));
+}
+
+const flags::Database *Context::namedDatabase() const {
+  const auto Found = Databases.find(Options.Database);
+  return Found != Databases.end() && Found->second ? &*Found->second : nullptr;
+}
+
+const flags::Database *Context::databaseFor(StringRef File) {
+  std::string Path = Options.Database;
+  if (Path.empty() && Options.FindDatabase)
+    Path = flags::Database::findFor(File).value_or("");
+  if (Path.empty())
+    return nullptr;
+  const auto [Slot, IsNew] = Databases.try_emplace(Path);
+  // One that is being rewritten must not silence an editor.
+  if (IsNew)
+    Slot->second = llvm::expectedToOptional(flags::Database::load(Path));
+  return Slot->second ? &*Slot->second : nullptr;
+}
+
+void Context::setNamedFolders(std::vector<std::string> Folders) {
+  NamedFolders = std::move(Folders);
+}
+
+const std::string &Context::rootOf(StringRef File) {
+  const StringRef Folder = path::parent_path(File);
+  std::string &Root = Roots[Folder];
+  if (Root.empty())
+    Root = projectRoot(Folder, NamedFolders);
+  return Root;
+}
+
+Project &Context::projectOf(StringRef File) {
+  const std::string &Root = rootOf(File);
+  return Projects.try_emplace(Root, Root, Environment.Unsaved, Options.Threads)
+      .first->second;
+}
+
+llvm::Expected<std::string> Context::read(const std::string &Path) const {
+  if (const auto Found = Environment.Unsaved.find(Path);
+      Found != Environment.Unsaved.end())
+    return Found->second;
+  Reader Files;
+  llvm::Expected<StringRef> Text = Files.read(Path);
+  if (!Text)
+    return Text.takeError();
+  return Text->str();
+}
+
+void Context::setUnsaved(StringRef Path, std::string Text) {
+  Environment.Unsaved[Path] = std::move(Text);
+}
+
+void Context::dropUnsaved(StringRef Path) { Environment.Unsaved.erase(Path); }
+
+void Context::refresh() {
+  std::vector<std::string> Known;
+  for (const checks::CheckInfo &Check : checks::all())
+    Known.push_back(Check.Name.str());
+  Settings = std::make_unique<tidy::SettingsFinder>(
+      std::move(Known), Options.Checks, Options.Strict);
+  Databases.clear();
+  Roots.clear();
+  Projects.clear();
+}
+
+} // namespace cujit::audit

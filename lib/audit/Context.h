@@ -1,0 +1,51 @@
+// What the checks of all files share: settings, flags, projects, unsaved text.
+#ifndef CUJIT_AUDIT_CONTEXT_H
+#define CUJIT_AUDIT_CONTEXT_H
+
+#include "lib/audit/Checker.h"
+#include "lib/audit/Project.h"
+#include "lib/cxx/parse/Parser.h"
+#include "lib/flags/Database.h"
+#include "lib/tidy/Settings.h"
+
+namespace cujit::audit {
+
+class Context {
+public:
+  /// Fails on a broken database or a glob that names no check.
+  static llvm::Expected<std::unique_ptr<Context>> create(CheckerOptions);
+
+  const CheckerOptions &options() const { return Options; }
+  const cxx::Environment &environment() const { return Environment; }
+
+  const tidy::Settings &settingsFor(llvm::StringRef File);
+  /// Null if there is none for \p File.
+  const flags::Database *databaseFor(llvm::StringRef File);
+  const flags::Database *namedDatabase() const;
+
+  /// For files that belong to no project by themselves; see projectRoot.
+  void setNamedFolders(std::vector<std::string> Folders);
+  const std::string &rootOf(llvm::StringRef File);
+  Project &projectOf(llvm::StringRef File);
+
+  /// The unsaved text of the file, or else what is on disk.
+  llvm::Expected<std::string> read(const std::string &Path) const;
+  void setUnsaved(llvm::StringRef Path, std::string Text);
+  void dropUnsaved(llvm::StringRef Path);
+
+  /// Forgets all that was read from disk.
+  void refresh();
+
+private:
+  CheckerOptions Options;
+  cxx::Environment Environment;
+  std::unique_ptr<tidy::SettingsFinder> Settings;
+  llvm::StringMap<std::optional<flags::Database>> Databases;
+  std::vector<std::string> NamedFolders;
+  llvm::StringMap<std::string> Roots;
+  llvm::StringMap<Project> Projects;
+};
+
+} // namespace cujit::audit
+
+#endif

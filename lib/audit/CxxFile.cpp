@@ -1,0 +1,346 @@
+#include "lib/audit/CxxFile.h"
+#include "lib/audit/Files.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <deque>
+
+using cujit::cxx::Mention;
+using llvm::Expected;
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+namespace cujit::audit {
+
+static constexpr unsigned MostConfigurations = 16;
+static constexpr size_t MostRoutes = 2;
+static constexpr size_t MostIncluders = 24;
+
+CxxFile::CxxFile(Context &Shared, std::string Path, const std::string &Text,
+                 const api::Recognizer &Names,
+                 llvm::ArrayRef<std::string> Wanted,
+                 cxx::KeptPreambles *Preambles)
+    : Shared(Shared), Path(std::move(Path)), Names(Names), Preambles(Preambles),
+      Tokens(cxx::Outline::of(Text, Names, Wanted)),
+      ConfiguresLibrary(StringRef(Text).contains("_GLIBCXX_")) {}
+
+static cxx::Dialect dialectOf(StringRef File, const cxx::Outline &Contents) {
+  const std::optional<Language> Kind = languageOf(File);
+  if (Kind == Language::C)
+    return cxx::Dialect::C;
+  if (Kind == Language::Cuda || Contents.UsesCuda ||
+      File.ends_with_insensitive(".cuh"))
+    return cxx::Dialect::Cuda;
+  return File.ends_with(".C") && !Contents.UsesCxx ? cxx::Dialect::C
+                                                   : cxx::Dialect::Cxx;
+}
+
+cxx::Input CxxFile::inputFor(const std::string &File,
+                             const cxx::Outline &Contents) {
+  cxx::Input Result;
+  Result.Path = File;
+  Result.Language = dialectOf(File, Contents);
+  Result.Folder = path::parent_path(File);
+  Result.UsePrelude = !ConfiguresLibrary;
+  Result.FindHeader = [&Shared = Shared, File](StringRef Name) {
+    return Shared.projectOf(File).findHeader(Name, File);
+  };
+
+  flags::Arguments FromBuild;
+  const flags::Database *Database = Shared.databaseFor(File);
+  if (const flags::Entry *Row =
+          Database ? Database->closestTo(File) : nullptr) {
+    Result.Folder = Row->Folder;
+    FromBuild = flags::parsingFlagsOf(Row->Command, Row->Folder);
+    if (Row->File != File)
+      llvm::erase_if(FromBuild,
+                     [](StringRef F) { return F.starts_with("-x"); });
+  }
+  const tidy::Settings &Settings = Shared.settingsFor(File);
+  const StringRef Home =
+      Database ? StringRef(Result.Folder) : path::parent_path(Settings.Path);
+  for (const flags::Arguments &Part :
+       {flags::keepParsingFlags(Settings.FlagsBefore, Home), FromBuild,
+        flags::keepParsingFlags(Settings.FlagsAfter, Home),
+        flags::keepParsingFlags(Shared.options().CompilerFlags,
+                                absolutePath("."))}) {
+    for (const std::string &Flag : Part) {
+      if (Flag == "-xcuda" || Flag == "-xcu" || Flag == "-xhip")
+        Result.Language = cxx::Dialect::Cuda;
+      else if (Flag == "-xc")
+        Result.Language = cxx::Dialect::C;
+      else if (Flag == "-xc++" && Result.Language == cxx::Dialect::C)
+        Result.Language = cxx::Dialect::Cxx;
+      else if (!StringRef(Flag).starts_with("-x"))
+        Result.Flags.push_back(Flag);
+    }
+  }
+  return Result;
+}
+
+std::vector<CxxFile::Step> CxxFile::includersOf(const std::string &Header) {
+  Project &Tree = Shared.projectOf(Path);
+  std::vector<Step> Result;
+  for (const std::string &File :
+       Tree.filesNaming(path::filename(Header), Header, /*InPython=*/false)) {
+    const auto Text = llvm::expectedToOptional(Shared.read(File));
+    cxx::Outline Contents = cxx::Outline::of(Text.value_or(""), Names);
+    const auto Line = llvm::find_if(Contents.Includes, [&](const auto &Entry) {
+      const std::string Beside = joinPath(path::parent_path(File), Entry.Name);
+      return path::filename(Entry.Name) == path::filename(Header) &&
+             Header == (llvm::sys::fs::exists(Beside)
+                            ? absolutePath(Beside)
+                            : Tree.findHeader(Entry.Name, File));
+    });
+    if (Line != Contents.Includes.end())
+      Result.push_back({File, std::move(Contents.Arms), Line->Where});
+    if (Result.size() == MostIncluders)
+      break;
+  }
+  return Result;
+}
+
+/// Source files come first; a header serves if nothing includes it.
+std::vector<CxxFile::Route> CxxFile::routesThroughIncluders() {
+  std::vector<std::vector<Step>> Sources;
+  std::vector<std::vector<Step>> TopHeaders;
+  std::deque<std::vector<Step>> Chains(1);
+  std::set<std::string> Seen = {Path};
+  for (size_t Searches = 0;
+       !Chains.empty() && Sources.empty() && Searches < MostIncluders;
+       ++Searches, Chains.pop_front()) {
+    const std::vector<Step> Chain = Chains.front();
+    const std::vector<Step> Above =
+        includersOf(Chain.empty() ? Path : Chain.front().Path);
+    if (Above.empty() && !Chain.empty())
+      TopHeaders.push_back(Chain);
+    for (const Step &Includer : Above) {
+      if (!Seen.insert(Includer.Path).second)
+        continue;
+      std::vector<Step> Longer = Chain;
+      Longer.insert(Longer.begin(), Includer);
+      if (languageOf(Includer.Path) == Language::Header)
+        Chains.push_back(std::move(Longer));
+      else
+        Sources.push_back(std::move(Longer));
+    }
+  }
+  llvm::append_range(Sources, TopHeaders);
+  Sources.resize(std::min(Sources.size(), MostRoutes));
+  std::vector<Route> Routes;
+  for (std::vector<Step> &Chain : Sources) {
+    cxx::Input Main = inputFor(Chain.front().Path, Tokens);
+    Routes.push_back({std::move(Main), std::move(Chain)});
+  }
+  return Routes;
+}
+
+std::vector<const Mention *> CxxFile::targets() const {
+  const bool HasCalls = llvm::any_of(Tokens.Mentions, [](const Mention &Use) {
+    return Use.What <= Mention::Call;
+  });
+  std::vector<const Mention *> Result;
+  for (const Mention &Use : Tokens.Mentions)
+    if (Use.What <= Mention::Call ||
+        (Use.What == Mention::Name && Use.Api && Use.Api->Fetches) ||
+        (Use.What == Mention::Option && HasCalls))
+      Result.push_back(&Use);
+  llvm::stable_sort(Result, [](const Mention *Left, const Mention *Right) {
+    return Left->What < Right->What;
+  });
+  return Result;
+}
+
+Expected<CxxFile::Parsed> CxxFile::parseOnce(const cxx::Input &Main) {
+  Expected<Parsed> File = cxx::parse(Main, Shared.environment(), Preambles);
+  if (File && Shared.options().DumpIr) {
+    llvm::errs() << "; parsed " << Main.Path;
+    for (const std::string &Header : Main.Preincludes)
+      llvm::errs() << " <" << Header << '>';
+    for (const auto &[Name, Pin] : Main.Macros)
+      llvm::errs() << ' ' << (Pin.Is == cxx::MacroValue::Undefined ? "!" : "")
+                   << Name << '=' << Pin.Value;
+    llvm::errs() << '\n';
+    (*File)->printProblems(llvm::errs());
+  }
+  return File;
+}
+
+/// Tries again with the declarations that were missing, or without those that
+/// clashed, and keeps the change if it leaves fewer errors.
+Expected<CxxFile::Parsed> CxxFile::parseMended(cxx::Input &Main) {
+  Expected<Parsed> First = parseOnce(Main);
+  if (!First)
+    return First;
+  const size_t Errors = (*First)->errorsIn(Path);
+  cxx::Input Mended = Main;
+  Mended.Preincludes.insert((*First)->missingDeclarations().begin(),
+                            (*First)->missingDeclarations().end());
+  Mended.UsePrelude &=
+      Main.Language == cxx::Dialect::C || !(*First)->mayClashWithPrelude(Path);
+  if (Errors == 0 || (Mended.Preincludes == Main.Preincludes &&
+                      Mended.UsePrelude == Main.UsePrelude))
+    return First;
+  Expected<Parsed> Second = parseOnce(Mended);
+  if (Second && (*Second)->errorsIn(Path) >= Errors)
+    return First;
+  Main = std::move(Mended);
+  return Second;
+}
+
+/// Adds the macros that take the arms around \p Where. False if none would.
+static bool pinArms(const cxx::ParsedFile &Earlier, StringRef File,
+                    llvm::ArrayRef<cxx::Arm> Arms, cxx::Place Where,
+                    cxx::Pins &Macros) {
+  const std::optional<cxx::Pins> Changes =
+      cxx::pinsToReach(Arms, Where.InArm, [&](StringRef Name, unsigned Offset) {
+        return Earlier.macroAt(Name, File, Offset);
+      });
+  for (const auto &[Name, Pin] : Changes.value_or(cxx::Pins()))
+    Macros[Name] = Pin;
+  return Changes && !Changes->empty();
+}
+
+/// An arm may define or include what decides the next, so this can take turns.
+Expected<CxxFile::Parsed> CxxFile::reach(Route &Way, const cxx::Place *Target) {
+  std::vector<Step> Steps = Way.Includes;
+  if (Target)
+    Steps.push_back({Path, Tokens.Arms, *Target});
+  for (size_t Turn = 0;; ++Turn) {
+    Expected<Parsed> File = parseMended(Way.Main);
+    if (!File)
+      return File;
+    const auto Missed = llvm::find_if(Steps, [&](const Step &Next) {
+      return !(*File)->reached(Next.Path, Next.Where.Offset);
+    });
+    if (Missed == Steps.end() || Turn > Steps.size() ||
+        !pinArms(**File, Missed->Path, Missed->Arms, Missed->Where,
+                 Way.Main.Macros))
+      return File;
+  }
+}
+
+Expected<CxxFile::Parsed> CxxFile::chooseRoute(Route &Way,
+                                               const cxx::Place *Target) {
+  const bool IsHeader = languageOf(Path) == Language::Header;
+  // A fix for a header that C code includes must be C.
+  const bool MayBeC = IsHeader && StringRef(Path).ends_with_insensitive(".h") &&
+                      !Tokens.UsesCxx && !Tokens.UsesCuda;
+  std::vector<Route> Others;
+  if (MayBeC)
+    Others = routesThroughIncluders();
+  if (llvm::any_of(Others, [](const Route &Other) {
+        return Other.Main.Language == cxx::Dialect::C;
+      }))
+    Way.Main.Language = cxx::Dialect::C;
+
+  auto Faults = [&](const Parsed &File) {
+    return std::make_pair(!File->reached(Path, Target ? Target->Offset : 0),
+                          File->errorsIn(Path));
+  };
+  Expected<Parsed> Best = reach(Way, Target);
+  if (!Best || !IsHeader || Faults(*Best).second == 0)
+    return Best;
+  if (!MayBeC) {
+    Others = routesThroughIncluders();
+  } else if (Others.empty()) {
+    Others.push_back({inputFor(Path, Tokens), {}});
+    Others.back().Main.Language = cxx::Dialect::C;
+  }
+  for (Route &Other : Others) {
+    std::optional<Parsed> File = llvm::expectedToOptional(reach(Other, Target));
+    if (!File || Faults(*File) >= Faults(*Best))
+      break;
+    *Best = std::move(*File);
+    Way = std::move(Other);
+    if (Faults(*Best).second == 0)
+      break;
+  }
+  return Best;
+}
+
+void CxxFile::record(const cxx::ParsedFile &File) {
+  HadErrors |= File.errorsIn(Path) > 0;
+  std::map<int, bool> ArmIsTaken;
+  for (const Mention &Use : Tokens.Mentions) {
+    const auto [Taken, IsNew] = ArmIsTaken.try_emplace(Use.Where.InArm);
+    if (IsNew)
+      Taken->second = File.reached(Path, Use.Where.Offset);
+    if (Taken->second)
+      Reached.insert(Use.Where.InArm);
+  }
+}
+
+llvm::Error
+CxxFile::parseEachArm(llvm::function_ref<bool(const cxx::ParsedFile &)> Visit) {
+  const std::vector<const Mention *> Targets = targets();
+  // The first parse aims at the least conditional of the targets that matter
+  // most, so that a file wholly inside one #if is not analysed while empty.
+  const Mention *First = Targets.empty() ? nullptr : Targets.front();
+  for (const Mention *Use : Targets)
+    if (Use->What <= std::max(First->What, Mention::Call) &&
+        (First->What != Mention::Wanted || Use->What == Mention::Wanted) &&
+        Use->Where.InArm < First->Where.InArm)
+      First = Use;
+
+  Route Way = {inputFor(Path, Tokens), {}};
+  Expected<Parsed> Base = chooseRoute(Way, First ? &First->Where : nullptr);
+  if (!Base)
+    return Base.takeError();
+  record(**Base);
+  if (!Visit(**Base))
+    return llvm::Error::success();
+
+  std::vector<std::pair<const Mention *, cxx::Pins>> Variants;
+  std::set<int> Planned = Reached;
+  for (const Mention *Use : Targets) {
+    cxx::Pins Macros = Way.Main.Macros;
+    if (Planned.insert(Use->Where.InArm).second &&
+        pinArms(**Base, Path, Tokens.Arms, Use->Where, Macros))
+      Variants.emplace_back(Use, std::move(Macros));
+  }
+  Base->reset();
+
+  unsigned Configurations = 1;
+  for (auto &[Use, Macros] : Variants) {
+    if (Reached.count(Use->Where.InArm))
+      continue;
+    HitLimit = ++Configurations > MostConfigurations;
+    if (HitLimit)
+      break;
+    Route Variant = Way;
+    Variant.Main.Macros = std::move(Macros);
+    Expected<Parsed> File = reach(Variant, &Use->Where);
+    if (!File)
+      return File.takeError();
+    record(**File);
+    if (!Visit(**File))
+      break;
+  }
+  return llvm::Error::success();
+}
+
+std::vector<Site> CxxFile::retrievalSites() const {
+  auto ReasonFor = [&](const Mention &Use) -> std::string {
+    if (!Reached.count(Use.Where.InArm))
+      return HitLimit ? "the file has more #if arms than the limit of " +
+                            std::to_string(MostConfigurations)
+                      : "it lies in an #if arm that no macros switch on";
+    if (!Use.InMacro.empty())
+      return "no use of the macro '" + Use.InMacro + "' was analysed";
+    return HadErrors ? "the code around it does not parse"
+                     : "it lies in code that is not analysed";
+  };
+  std::vector<Site> Sites;
+  for (const Mention &Use : Tokens.Mentions) {
+    const unsigned End = Use.Where.Offset + Use.Spelling.size();
+    if (Use.What == Mention::Retrieval)
+      Sites.push_back({Use.Api->Name.str(),
+                       {Path, Use.Where.Offset, End},
+                       Verdict::Unknown,
+                       ReasonFor(Use),
+                       /*Provisional=*/true});
+  }
+  return Sites;
+}
+
+} // namespace cujit::audit

@@ -1,0 +1,65 @@
+// Finds the parses that between them show all API calls of a C or C++ file.
+#ifndef CUJIT_AUDIT_CXXFILE_H
+#define CUJIT_AUDIT_CXXFILE_H
+
+#include "lib/audit/Context.h"
+
+namespace cujit::audit {
+
+class CxxFile {
+public:
+  /// Uses of the names in \p Wanted count before API calls.
+  CxxFile(Context &Shared, std::string Path, const std::string &Text,
+          const api::Recognizer &Names, llvm::ArrayRef<std::string> Wanted,
+          cxx::KeptPreambles *Preambles = nullptr);
+
+  const cxx::Outline &outline() const { return Tokens; }
+
+  /// Parses the file, or for a header that does not stand alone an includer,
+  /// with each set of macros that is needed, until \p Visit returns false.
+  llvm::Error
+  parseEachArm(llvm::function_ref<bool(const cxx::ParsedFile &)> Visit);
+
+  /// Each retrieval call in the text, as provisional, with the likely reason
+  /// why no parse would have a verdict on it.
+  std::vector<Site> retrievalSites() const;
+
+private:
+  /// A place that the preprocessor must reach.
+  struct Step {
+    std::string Path;
+    std::vector<cxx::Arm> Arms;
+    cxx::Place Where;
+  };
+  /// What to parse, and the #include lines that lead from it to this file.
+  struct Route {
+    cxx::Input Main;
+    std::vector<Step> Includes;
+  };
+  using Parsed = std::unique_ptr<cxx::ParsedFile>;
+
+  cxx::Input inputFor(const std::string &File, const cxx::Outline &Contents);
+  std::vector<Step> includersOf(const std::string &Header);
+  std::vector<Route> routesThroughIncluders();
+  std::vector<const cxx::Mention *> targets() const;
+
+  llvm::Expected<Parsed> parseOnce(const cxx::Input &Main);
+  llvm::Expected<Parsed> parseMended(cxx::Input &Main);
+  llvm::Expected<Parsed> reach(Route &Way, const cxx::Place *Target);
+  llvm::Expected<Parsed> chooseRoute(Route &Way, const cxx::Place *Target);
+  void record(const cxx::ParsedFile &File);
+
+  Context &Shared;
+  std::string Path;
+  const api::Recognizer &Names;
+  cxx::KeptPreambles *Preambles;
+  cxx::Outline Tokens;
+  bool ConfiguresLibrary;
+  std::set<int> Reached; ///< The arms that some parse took.
+  bool HadErrors = false;
+  bool HitLimit = false;
+};
+
+} // namespace cujit::audit
+
+#endif

@@ -1,0 +1,52 @@
+#include "lib/audit/Merge.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cujit::audit {
+
+bool Merger::overlapsEarlier(const Edit &Change) const {
+  const Location &Where = Change.Where;
+  const auto [First, Last] = Edits.equal_range(Where);
+  if (First != Last)
+    return std::none_of(First, Last,
+                        [&](auto &Same) { return Same.second == Change.Text; });
+  auto Touches = [&](const Location &Other) {
+    return Other.Path == Where.Path && Other.Begin <= Where.End &&
+           Where.Begin <= Other.End;
+  };
+  return (Last != Edits.end() && Touches(Last->first)) ||
+         (First != Edits.begin() && Touches(std::prev(First)->first));
+}
+
+void Merger::add(Report Next) {
+  const size_t Known = Result.Findings.size();
+  for (Finding &Found : Next.Findings) {
+    if (!Findings.emplace(Found.Where, Found.Check).second)
+      continue;
+    if (Found.Repair && llvm::any_of(Found.Repair->Edits, [&](const Edit &E) {
+          return overlapsEarlier(E);
+        })) {
+      Found.Repair.reset();
+      Found.WhyNoFix = "it overlaps another fix, which has to come first";
+    }
+    Result.Findings.push_back(std::move(Found));
+  }
+  for (const Finding &Found : llvm::drop_begin(Result.Findings, Known))
+    if (Found.Repair)
+      for (const Edit &Change : Found.Repair->Edits)
+        Edits.emplace(Change.Where, Change.Text);
+
+  auto Rank = [](const Site &S) { return std::pair(!S.Provisional, S.Result); };
+  for (Site &Call : Next.Sites) {
+    const auto [Slot, IsNew] = Sites.try_emplace(
+        {Call.Where.Path, Call.Where.Begin}, Result.Sites.size());
+    if (IsNew)
+      Result.Sites.push_back(std::move(Call));
+    else if (Rank(Call) > Rank(Result.Sites[Slot->second]))
+      Result.Sites[Slot->second] = std::move(Call);
+  }
+  for (FileError &Problem : Next.Errors)
+    if (Errors.emplace(Problem.Path, Problem.Message).second)
+      Result.Errors.push_back(std::move(Problem));
+}
+
+} // namespace cujit::audit

@@ -1,0 +1,155 @@
+#include "lib/audit/Project.h"
+#include "lib/audit/Files.h"
+#include "lib/audit/Walk.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <cstring>
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace cujit::audit {
+
+/// Such a folder holds many unrelated things, and is never searched in depth.
+static bool isBroad(StringRef Folder) {
+  llvm::SmallString<128> Home;
+  llvm::SmallString<128> Temporary;
+  path::home_directory(Home);
+  path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);
+  const StringRef Name = path::filename(Folder);
+  return isWithin(Home, Folder) || isWithin(Temporary, Folder) ||
+         Folder == "/tmp" || isWithin("/usr/local", Folder) ||
+         Name == "site-packages" || Name == "dist-packages";
+}
+
+static bool hasBuildFile(StringRef Folder) {
+  static constexpr StringRef Names[] = {
+      "CMakeLists.txt", "pyproject.toml", "setup.py",  "meson.build",
+      "Makefile",       "MODULE.bazel",   "WORKSPACE", ".cujit-tidy"};
+  return llvm::any_of(Names, [&](StringRef Name) {
+    return fs::exists(joinPath(Folder, Name));
+  });
+}
+
+/// What a repository ignores, such as a fetched dependency, stands apart.
+static StringRef outermostIgnored(StringRef Repository, StringRef Folder) {
+  IgnoreRules::Ref Rules = IgnoreRules::above(Repository);
+  for (StringRef Step = Repository; Step.size() < Folder.size();) {
+    Rules = IgnoreRules::extend(Rules, Step, joinPath(Step, ".gitignore"));
+    Step = Folder.substr(0, Folder.find('/', Step.size() + 1));
+    if (Rules && Rules->matches(Step, /*IsFolder=*/true))
+      return Step;
+  }
+  return "";
+}
+
+std::string projectRoot(StringRef Folder, llvm::ArrayRef<std::string> Named) {
+  const std::string Working = absolutePath(".");
+  StringRef Marked;
+  StringRef Guess = Folder;
+  for (StringRef Step = Folder; !Step.empty() && !isBroad(Step);
+       Step = path::parent_path(Step)) {
+    if (isRepository(Step)) {
+      const StringRef Ignored = outermostIgnored(Step, Folder);
+      return (Ignored.empty() ? Step : Ignored).str();
+    }
+    if (Step == Working || hasBuildFile(Step))
+      Marked = Step;
+    const StringRef Name = path::filename(Guess);
+    const bool GuessIsPart = Name == "src" || Name == "include" ||
+                             fs::exists(joinPath(Guess, "__init__.py"));
+    if (llvm::is_contained(Named, Step) ||
+        (GuessIsPart && Step == path::parent_path(Guess)))
+      Guess = Step;
+  }
+  return (Marked.empty() ? Guess : Marked).str();
+}
+
+Project::Project(StringRef Root, const llvm::StringMap<std::string> &Unsaved,
+                 unsigned Threads)
+    : Unsaved(Unsaved), Threads(Threads) {
+  WalkOptions Options;
+  Options.Recursive = !isBroad(Root);
+  Options.Threads = Threads;
+  for (std::string &Path : walk(Root, Options).Files)
+    (isPythonFamily(*languageOf(Path)) ? Python : Cxx)
+        .Files.push_back(std::move(Path));
+  for (const StringRef Path : Cxx.Files)
+    HeadersByName[path::filename(Path)].push_back(Path);
+}
+
+/// Orders paths by the folders that they share with \p From, then by depth.
+static auto nearestTo(StringRef From) {
+  return [From](StringRef Left, StringRef Right) {
+    auto Distance = [&](StringRef Path) {
+      const auto Ends =
+          std::mismatch(Path.begin(), Path.end(), From.begin(), From.end());
+      const size_t Shared = Ends.first - Path.begin();
+      return std::make_tuple(From.substr(Shared).count('/'),
+                             Path.substr(Shared).count('/'), Path != From,
+                             Path);
+    };
+    return Distance(Left) < Distance(Right);
+  };
+}
+
+std::string Project::findHeader(StringRef Name, StringRef From) const {
+  llvm::SmallString<128> Tail("/");
+  Tail += Name;
+  path::remove_dots(Tail, /*remove_dot_dot=*/true);
+  const auto Namesakes = HeadersByName.find(path::filename(Tail));
+  if (Namesakes == HeadersByName.end())
+    return "";
+  StringRef Best;
+  for (const StringRef Path : Namesakes->second)
+    if (Path.ends_with(Tail) && (Best.empty() || nearestTo(From)(Path, Best)))
+      Best = Path;
+  return Best.str();
+}
+
+static bool holdsWord(StringRef Text, StringRef Word) {
+  auto IsLetter = [&](size_t Index) {
+    return Index < Text.size() &&
+           (llvm::isAlnum(Text[Index]) || Text[Index] == '_');
+  };
+  for (size_t At = 0; At < Text.size(); ++At) {
+    const void *Found =
+        memmem(Text.data() + At, Text.size() - At, Word.data(), Word.size());
+    if (!Found)
+      break;
+    At = static_cast<const char *>(Found) - Text.data();
+    // In a notebook, a line may start right after "\n".
+    const bool AfterEscape = At >= 2 && Text[At - 2] == '\\';
+    if ((!IsLetter(At - 1) || AfterEscape) && !IsLetter(At + Word.size()))
+      return true;
+  }
+  return false;
+}
+
+std::vector<std::string> Project::filesNaming(StringRef Word, StringRef From,
+                                              bool InPython) {
+  Family &Searched = InPython ? Python : Cxx;
+  const auto [Slot, IsNew] = Searched.Naming.try_emplace(Word);
+  if (IsNew) {
+    std::vector<char> Holds(Searched.Files.size());
+    inParallel(Holds.size(), Threads, [&](size_t Index, Reader &Files) {
+      const std::string &Path = Searched.Files[Index];
+      const auto Edited = Unsaved.find(Path);
+      const std::optional<StringRef> Text =
+          Edited != Unsaved.end() ? StringRef(Edited->second)
+                                  : llvm::expectedToOptional(Files.read(Path));
+      Holds[Index] = Text && holdsWord(*Text, Word);
+    });
+    for (size_t Index = 0; Index < Holds.size(); ++Index)
+      if (Holds[Index])
+        Slot->second.push_back(Searched.Files[Index]);
+  }
+  std::vector<std::string> Result = Slot->second;
+  llvm::sort(Result, nearestTo(From));
+  return Result;
+}
+
+} // namespace cujit::audit

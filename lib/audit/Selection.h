@@ -1,0 +1,55 @@
+// Turns the paths on a command line into the files that are worth parsing.
+#ifndef CUJIT_AUDIT_SELECTION_H
+#define CUJIT_AUDIT_SELECTION_H
+
+#include "lib/audit/Context.h"
+#include "lib/audit/Walk.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace cujit::audit {
+
+struct Candidate {
+  std::string Path;
+  std::string Text;
+};
+
+class Selection {
+public:
+  Selection(Context &Shared, llvm::ArrayRef<std::string> Paths,
+            const WalkOptions &Options);
+
+  /// Whether the file was named or found, and so may be reported.
+  bool holds(llvm::StringRef Path) const;
+  /// Not so for a link that was found in a folder and leads out of it.
+  bool mayWrite(llvm::StringRef Path) const;
+  /// As holds(), but also for a file that no longer exists.
+  bool wouldHold(llvm::StringRef Path) const;
+
+  size_t size() const { return Files.size(); }
+  /// Whether the settings of any file, or of a named folder, enable a check.
+  bool hasChecks() const { return HasChecks; }
+
+  std::vector<Candidate> Candidates; ///< Sorted by path.
+  std::vector<FileError> Skipped;
+  std::vector<FileError> Errors;
+
+private:
+  void addNamed(const std::string &Path);
+  void addLinks(llvm::ArrayRef<std::string> Links);
+  bool isExcluded(llvm::StringRef Path, bool IsFolder) const;
+  void screenFiles();
+
+  Context &Shared;
+  WalkOptions Options;
+  std::string WorkingFolder;
+  std::vector<std::string> Folders;
+  std::vector<std::string> Files;
+  std::vector<std::string> FoundLinks;
+  std::set<std::string> ReadOnly;
+  mutable std::optional<llvm::DenseSet<llvm::StringRef>> Index;
+  bool HasChecks = false;
+};
+
+} // namespace cujit::audit
+
+#endif

@@ -1,0 +1,15 @@
+// A report as bytes, for another process of the same program.
+#ifndef CUJIT_AUDIT_WIRE_H
+#define CUJIT_AUDIT_WIRE_H
+
+#include "lib/report/Finding.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace cujit::audit {
+
+std::string encode(Report Value);
+Report decode(llvm::StringRef Bytes);
+
+} // namespace cujit::audit
+
+#endif

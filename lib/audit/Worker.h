@@ -1,0 +1,46 @@
+// A forked process that answers requests, so that a crash or a hang is
+// survived.
+#ifndef CUJIT_AUDIT_WORKER_H
+#define CUJIT_AUDIT_WORKER_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include <chrono>
+#include <memory>
+
+namespace cujit::audit {
+
+class Worker {
+public:
+  using Clock = std::chrono::steady_clock;
+
+  /// Forks; no other thread may be running. The child runs \p Answer on each
+  /// request, under a memory limit, and dies with this object or this process.
+  static llvm::Expected<std::unique_ptr<Worker>>
+  start(llvm::function_ref<std::string(llvm::StringRef)> Answer);
+  ~Worker();
+
+  /// The answer is due within \p Limit. A failure shows in receive().
+  void send(llvm::StringRef Request, std::chrono::seconds Limit);
+
+  /// Waits for the answer. The error says that the child crashed or ran out of
+  /// time; the worker is then of no further use.
+  llvm::Expected<std::string> receive();
+
+  /// Waits until receive() would not block for one of \p Busy; gives its index.
+  static size_t waitForAny(llvm::ArrayRef<Worker *> Busy);
+
+private:
+  Worker(int Process, int Socket) : Process(Process), Socket(Socket) {}
+  /// Ends the child, and gives its wait status.
+  int stop();
+
+  int Process;
+  int Socket;
+  std::chrono::seconds Allowed{};
+  Clock::time_point Deadline;
+};
+
+} // namespace cujit::audit
+
+#endif

@@ -1,0 +1,306 @@
+// The cujit-tidy command.
+#include "checks/Checks.h"
+#include "lib/audit/Audit.h"
+#include "lib/audit/Files.h"
+#include "lib/pages/Pages.h"
+#include "lib/report/Baseline.h"
+#include "lib/report/Output.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/WithColor.h"
+#include <csignal>
+
+using namespace cujit;
+using llvm::errs;
+using llvm::outs;
+using llvm::StringRef;
+using report::Format;
+namespace cl = llvm::cl;
+
+namespace {
+enum ExitStatus : uint8_t { Clean, HasFindings, Trouble };
+enum class FailOn : uint8_t { Warning, Error, Never };
+} // namespace
+
+static constexpr StringRef Overview =
+    R"(Finds and fixes faults in host code that calls CUDA's JIT libraries.
+
+  Checks the C, C++, CUDA, HIP, Python, Cython and notebook files at each PATH,
+  by default in the working folder. Compiler flags may follow '--'.
+
+  Exit status: 0 nothing to report, 1 findings, 2 bad usage or unreadable input.
+)";
+
+static cl::OptionCategory Category("cujit-tidy options");
+static const cl::cat Ours(Category);
+static cl::list<std::string> Paths(cl::Positional, cl::desc("[PATH...]"), Ours);
+static cl::opt<std::string>
+    Database("p", cl::value_desc("build"), Ours,
+             cl::desc("Take flags from this folder's compile_commands.json"));
+static cl::list<std::string>
+    Checks("checks", cl::value_desc("globs"), Ours,
+           cl::desc("Turn checks on or off, as in '-*,cujit-const-buffer'"));
+static cl::opt<bool> Strict("strict", Ours,
+                            cl::desc("Also report what is merely possible"));
+static cl::opt<bool> FixFiles("fix", cl::desc("Apply the fixes"), Ours);
+static cl::opt<bool> Diff("diff", Ours,
+                          cl::desc("Print what --fix would do, as a diff"));
+static cl::opt<unsigned> Jobs("j", cl::Prefix, cl::value_desc("n"), Ours,
+                              cl::desc("Files at a time (default: all cores)"));
+static cl::opt<Format> OutputFormat(
+    "format", cl::desc("The form of the report"), Ours,
+    cl::values(clEnumValN(Format::Text, "text", "As Clang prints (default)"),
+               clEnumValN(Format::Json, "json", "Findings, sites and errors"),
+               clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+               clEnumValN(Format::GitHub, "github", "Workflow annotations"),
+               clEnumValN(Format::GitLab, "gitlab", "A code quality report"),
+               clEnumValN(Format::Markdown, "markdown", "An audit report")));
+static cl::opt<bool>
+    Sites("sites", Ours, cl::desc("List each retrieval call and its verdict"));
+static cl::opt<FailOn> Threshold(
+    "fail-on", cl::desc("What makes the exit status 1"), Ours,
+    cl::values(clEnumValN(FailOn::Warning, "warning", "Any finding (default)"),
+               clEnumValN(FailOn::Error, "error", "Errors only"),
+               clEnumValN(FailOn::Never, "never", "Nothing")));
+static cl::list<std::string>
+    Excluded("exclude", cl::value_desc("glob"), Ours,
+             cl::desc("Leave out matching files and folders; repeatable"));
+static cl::opt<bool> NoIgnore("no-ignore", Ours,
+                              cl::desc("Also check what .gitignore names"));
+static cl::opt<std::string>
+    Baseline("baseline", cl::value_desc("file"), Ours,
+             cl::desc("Report only findings that this file lacks"));
+static cl::opt<std::string>
+    NewBaseline("write-baseline", cl::value_desc("file"), Ours,
+                cl::desc("Record the findings as accepted"));
+static cl::opt<unsigned>
+    Timeout("timeout", cl::init(60), cl::value_desc("seconds"), Ours,
+            cl::desc("Give up on a file after this long (default: 60)"));
+static cl::opt<bool>
+    NoCache("no-cache", Ours,
+            cl::desc("Do not keep or use precompiled standard headers"));
+static cl::opt<bool> ListChecks("list-checks", Ours,
+                                cl::desc("List the enabled checks"));
+static cl::opt<std::string> Explain("explain", cl::value_desc("check"), Ours,
+                                    cl::desc("Print a check's page"));
+static cl::opt<bool> DumpIr("dump-ir", cl::Hidden, Ours,
+                            cl::desc("Print each parse and its IR to stderr"));
+
+static ExitStatus fail(const llvm::Twine &Message) {
+  llvm::WithColor::error(errs(), "cujit-tidy") << Message << '\n';
+  return Trouble;
+}
+
+static ExitStatus fail(llvm::Error Problem) {
+  return fail(llvm::toString(std::move(Problem)));
+}
+
+static std::optional<StringRef> misuse() {
+  if (FixFiles && Diff)
+    return "--fix and --diff exclude each other";
+  if (Diff && OutputFormat != Format::Text)
+    return "--diff prints a diff, and takes no --format";
+  if (!Baseline.empty() && !NewBaseline.empty())
+    return "--baseline and --write-baseline exclude each other";
+  if (Diff && !NewBaseline.empty())
+    return "--diff and --write-baseline exclude each other";
+  if (Timeout == 0)
+    return "--timeout must be at least 1";
+  if (llvm::is_contained(Paths, ""))
+    return "a path is empty";
+  for (const cl::opt<std::string> *Option :
+       {&Database, &Baseline, &NewBaseline, &Explain})
+    if (Option->getNumOccurrences() > 0 && Option->empty())
+      return "-p, --baseline, --write-baseline and --explain need a value";
+  return std::nullopt;
+}
+
+static ExitStatus explain(StringRef Name) {
+  const StringRef Page = checkPage(Name);
+  if (Page.empty())
+    return fail("there is no check '" + Name + "'; see --list-checks");
+  outs() << Page;
+  return Clean;
+}
+
+static ExitStatus listChecks(audit::Context &Shared) {
+  const std::string Here = audit::absolutePath(Paths.empty() ? "." : Paths[0]);
+  const tidy::Settings &Settings =
+      Shared.settingsFor(audit::joinPath(Here, "file"));
+  if (!Settings.Problem.empty())
+    return fail(Settings.Path + ": " + Settings.Problem);
+  for (const checks::CheckInfo &Check : checks::all())
+    if (Settings.Enabled.contains(Check.Name))
+      outs() << llvm::left_justify(Check.Name, 26) << Check.Summary << '\n';
+  return Settings.Enabled.empty() ? fail("no check is enabled") : Clean;
+}
+
+/// Counts files on a terminal, once a run has taken a second.
+static std::function<void(size_t, size_t)> progressMeter() {
+  using Clock = std::chrono::steady_clock;
+  if (!errs().is_displayed())
+    return nullptr;
+  return [From = Clock::now() + std::chrono::seconds(1)](size_t Done,
+                                                         size_t Total) {
+    if (Clock::now() < From)
+      return;
+    errs() << "\r\033[K";
+    if (Done < Total)
+      errs() << "Checked " << Done << " of " << Total << " files";
+  };
+}
+
+static report::Sources sourcesOf(const audit::Context &Shared) {
+  report::Sources Files(audit::absolutePath("."));
+  for (const auto &Entry : Shared.environment().Unsaved)
+    Files.add(Entry.first(), Entry.second);
+  return Files;
+}
+
+static void printDrafts(const audit::Audit &Run) {
+  report::Sources Files(audit::absolutePath("."));
+  Report Changes;
+  for (const auto &[Path, Draft] : Run.drafts()) {
+    Files.add(Path, Draft.original());
+    Finding &Change = Changes.Findings.emplace_back();
+    Change.Where.Path = Path;
+    Change.Repair.emplace().Edits = Draft.edits();
+  }
+  report::printDiff(Changes, Files, outs());
+}
+
+static ExitStatus statusOf(const Report &Result) {
+  if (!Result.Errors.empty())
+    return Trouble;
+  const bool Fails = llvm::any_of(Result.Findings, [](const Finding &Found) {
+    return !Found.Suppressed && Threshold != FailOn::Never &&
+           (Threshold == FailOn::Warning || Found.Level == Severity::Error);
+  });
+  return Fails && NewBaseline.empty() ? HasFindings : Clean;
+}
+
+static llvm::Error useBaseline(Report &Result, report::RunInfo &Info,
+                               report::Sources &Files, audit::Context &Shared,
+                               const audit::Selection &Selected) {
+  if (!NewBaseline.empty()) {
+    unsigned Count = 0;
+    if (llvm::Error Problem =
+            report::writeBaseline(
+                NewBaseline, Result, Files,
+                [&](StringRef Path, StringRef Check) {
+                  return Selected.wouldHold(Path) &&
+                         Shared.settingsFor(Path).Enabled.contains(Check);
+                })
+                .moveInto(Count))
+      return Problem;
+  }
+  const std::string &Path = NewBaseline.empty() ? Baseline : NewBaseline;
+  if (Path.empty())
+    return llvm::Error::success();
+  return report::applyBaseline(Path, Result, Files).moveInto(Info.Baselined);
+}
+
+static std::vector<std::string> pathsToCheck(const audit::Context &Shared) {
+  std::vector<std::string> Result(Paths.begin(), Paths.end());
+  if (!Result.empty())
+    return Result;
+  if (!Shared.namedDatabase())
+    return {"."};
+  for (const flags::Entry &Row : Shared.namedDatabase()->entries())
+    if (audit::languageOf(Row.File))
+      Result.push_back(Row.File);
+  return Result;
+}
+
+static ExitStatus check(audit::Context &Shared) {
+  audit::WalkOptions Walk;
+  Walk.UseIgnoreRules = !NoIgnore;
+  Walk.Excluded =
+      audit::IgnoreRules::exclusions(Excluded, audit::absolutePath("."));
+  Walk.Threads = Shared.options().Threads;
+  const std::vector<std::string> Named = pathsToCheck(Shared);
+  if (Named.empty())
+    return fail("the compilation database '" + Database + "' lists no source");
+  const audit::Selection Selected(Shared, Named, Walk);
+  if (!Selected.hasChecks() && Selected.Errors.empty())
+    return fail("no check is enabled");
+
+  audit::Audit Run(
+      Shared, Selected,
+      {Walk.Threads, std::chrono::seconds(Timeout), progressMeter()});
+  Run.check();
+  report::RunInfo Info;
+  if (FixFiles) {
+    Run.mend();
+    Run.save();
+    Info.Fixed = Run.fixed();
+  }
+  Report Result = Run.report();
+  report::Sources Files = sourcesOf(Shared);
+  if (llvm::Error Problem = useBaseline(Result, Info, Files, Shared, Selected))
+    return fail(std::move(Problem));
+
+  Info.Version = version();
+  for (const checks::CheckInfo &Check : checks::all())
+    Info.Rules.push_back({Check.Name, Check.Summary, checkPage(Check.Name)});
+  Info.Files = Selected.size();
+  Info.Skipped = Selected.Skipped;
+  Info.ListSites = Sites;
+  if (Diff) {
+    Run.mend();
+    printDrafts(Run);
+  } else {
+    report::print(OutputFormat, Result, Info, Files, outs());
+  }
+  outs().flush();
+  report::printErrors(Result, Files, errs());
+  report::printSummary(Result, Info, errs());
+  return statusOf(Result);
+}
+
+static ExitStatus run(llvm::ArrayRef<const char *> Arguments) {
+  const auto Own =
+      Arguments.take_until([](StringRef Argument) { return Argument == "--"; });
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter([](llvm::raw_ostream &OS) {
+    OS << "cujit-tidy " << version() << " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+  if (!cl::ParseCommandLineOptions(Own.size(), Own.data(), Overview, &errs()))
+    return Trouble;
+  if (const std::optional<StringRef> Complaint = misuse())
+    return fail(*Complaint);
+  if (!Explain.empty())
+    return explain(Explain);
+
+  audit::CheckerOptions Options;
+  Options.Checks = llvm::join(Checks, ",");
+  Options.Strict = Strict;
+  Options.Database = Database;
+  if (Own.size() < Arguments.size())
+    Options.CompilerFlags.assign(Own.end() + 1, Arguments.end());
+  Options.UseCache = !NoCache;
+  Options.Threads = Jobs ? Jobs.getValue()
+                         : llvm::hardware_concurrency().compute_thread_count();
+  Options.DumpIr = DumpIr;
+  auto Shared = audit::Context::create(std::move(Options));
+  if (!Shared)
+    return fail(Shared.takeError());
+  return ListChecks ? listChecks(**Shared) : check(**Shared);
+}
+
+int main(int Count, const char **Arguments) {
+  // A write past the size limit should fail like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
+  outs().enable_colors(outs().has_colors() && !std::getenv("NO_COLOR"));
+  errs().enable_colors(errs().has_colors() && !std::getenv("NO_COLOR"));
+  ExitStatus Status = run({Arguments, Arguments + Count});
+  outs().flush();
+  if (outs().has_error()) {
+    Status = fail("cannot write the report: " + outs().error().message());
+    outs().clear_error();
+  }
+  return Status;
+}
