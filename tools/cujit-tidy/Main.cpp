@@ -5,6 +5,7 @@
 #include "lib/pages/Pages.h"
 #include "lib/report/Baseline.h"
 #include "lib/report/Output.h"
+#include "tools/lsp/Server.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
@@ -86,6 +87,8 @@ static cl::opt<bool> ListChecks("list-checks", Ours,
                                 cl::desc("List the enabled checks"));
 static cl::opt<std::string> Explain("explain", cl::value_desc("check"), Ours,
                                     cl::desc("Print a check's page"));
+static cl::opt<bool> Lsp("lsp", Ours,
+                         cl::desc("Serve an editor over standard input"));
 static cl::opt<bool> DumpIr("dump-ir", cl::Hidden, Ours,
                             cl::desc("Print each parse and its IR to stderr"));
 
@@ -107,6 +110,10 @@ static std::optional<StringRef> misuse() {
     return "--baseline and --write-baseline exclude each other";
   if (Diff && !NewBaseline.empty())
     return "--diff and --write-baseline exclude each other";
+  if (Lsp && (!Paths.empty() || FixFiles || Diff || !Baseline.empty() ||
+              !NewBaseline.empty() || !Excluded.empty()))
+    return "--lsp checks what the editor opens, and takes no paths, --fix, "
+           "--diff, --exclude or baseline";
   if (Timeout == 0)
     return "--timeout must be at least 1";
   if (llvm::is_contained(Paths, ""))
@@ -261,6 +268,13 @@ static ExitStatus check(audit::Context &Shared) {
   return statusOf(Result);
 }
 
+static ExitStatus serveEditor(audit::CheckerOptions Options) {
+  if (llvm::Error Problem =
+          lsp::serve(std::move(Options), std::chrono::seconds(Timeout)))
+    return fail(std::move(Problem));
+  return Clean;
+}
+
 static ExitStatus run(llvm::ArrayRef<const char *> Arguments) {
   const auto Own =
       Arguments.take_until([](StringRef Argument) { return Argument == "--"; });
@@ -285,6 +299,8 @@ static ExitStatus run(llvm::ArrayRef<const char *> Arguments) {
   Options.Threads = Jobs ? Jobs.getValue()
                          : llvm::hardware_concurrency().compute_thread_count();
   Options.DumpIr = DumpIr;
+  if (Lsp)
+    return serveEditor(std::move(Options));
   auto Shared = audit::Context::create(std::move(Options));
   if (!Shared)
     return fail(Shared.takeError());

@@ -1,0 +1,35 @@
+// A Checker in a child process, so that half-typed code that crashes or hangs
+// the parser costs one answer and not the server.
+#ifndef CUJIT_LSP_ISOLATEDCHECKER_H
+#define CUJIT_LSP_ISOLATEDCHECKER_H
+
+#include "lib/audit/Checker.h"
+#include "lib/audit/Worker.h"
+
+namespace cujit::lsp {
+
+class IsolatedChecker {
+public:
+  IsolatedChecker(audit::Checker &Original, std::chrono::seconds Limit)
+      : Original(Original), Limit(Limit) {}
+
+  /// A crash or a hang is an error in the report; the next call starts afresh.
+  Report checkBuffer(llvm::StringRef Path, llvm::StringRef Text);
+  void closeBuffer(llvm::StringRef Path);
+  void refresh();
+
+private:
+  enum class Verb : char { Check, Close, Refresh };
+
+  llvm::Expected<std::string> ask(Verb What, llvm::StringRef Path = "",
+                                  llvm::StringRef Text = "");
+  std::string answer(llvm::StringRef Request);
+
+  audit::Checker &Original; ///< Each child works on its own copy.
+  std::chrono::seconds Limit;
+  std::unique_ptr<audit::Worker> Child;
+};
+
+} // namespace cujit::lsp
+
+#endif
