@@ -126,7 +126,11 @@ static constexpr StringRef CudaLanguage = R"(
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#if __has_include(<crt/host_defines.h>)
 #include <cuda_runtime.h>
+#else
+#include <cujit/runtime.h>
+#endif
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
@@ -217,8 +221,9 @@ static std::vector<BuiltinHeader> makeHeaders() {
   Add("cujit/c_library.h", CLibrary);
   for (const api::LibraryInfo &Library : api::libraries())
     Add(Library.Header, declareLibrary(Library));
-  Add("cuda_runtime_api.h", CudaRuntime);
-  Add("cuda_runtime.h", "#include <cuda_runtime_api.h>\n");
+  Add("cujit/runtime.h", CudaRuntime);
+  Add("cuda_runtime_api.h", "#include <cujit/runtime.h>\n");
+  Add("cuda_runtime.h", "#include <cujit/runtime.h>\n");
   Add("hiprtc.h", "#include <hip/hiprtc.h>\n");
   Add("hip/hip_runtime.h",
       "#include <cujit/keywords.h>\n#include <hip/hip_runtime_api.h>\n");

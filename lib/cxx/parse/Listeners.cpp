@@ -1,7 +1,7 @@
 #include "lib/cxx/parse/Listeners.h"
 #include "lib/cxx/parse/Declarations.h"
+#include "lib/cxx/parse/DeviceCode.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
@@ -102,12 +102,7 @@ static bool isInSystemHeader(const Decl &D) {
 }
 
 bool canSkipBody(const Decl &D) {
-  const FunctionDecl *Function = D.getAsFunction();
-  if (Function && (Function->hasAttr<CUDAGlobalAttr>() ||
-                   (Function->hasAttr<CUDADeviceAttr>() &&
-                    !Function->hasAttr<CUDAHostAttr>())))
-    return true;
-  return isInSystemHeader(D);
+  return isInSystemHeader(D) || isDeviceCode(D);
 }
 
 void collectUserDecls(DeclGroupRef Group, std::vector<Decl *> &Decls) {

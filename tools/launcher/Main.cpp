@@ -1,0 +1,167 @@
+// cujit-clang-tidy: clang-tidy's own command line, with the plugin loaded.
+#include "lib/tidy/Settings.h"
+#include "tools/launcher/CudaCommands.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
+#include <map>
+
+using namespace cujit;
+using cujit::launcher::CommandLine;
+using llvm::createStringError;
+using llvm::Expected;
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace {
+struct Toolchain {
+  std::string ClangTidy;
+  std::string Plugin;
+};
+} // namespace
+
+/// What the command prints, on both streams.
+static std::string outputOf(const flags::Arguments &Command) {
+  llvm::SmallString<128> Path;
+  if (const std::error_code Problem =
+          fs::createTemporaryFile("cujit-clang-tidy", "txt", Path))
+    return "cannot make a temporary file: " + Problem.message();
+  const llvm::FileRemover Remover(Path);
+  std::string Problem;
+  llvm::sys::ExecuteAndWait(
+      Command.front(), llvm::to_vector_of<StringRef>(Command), std::nullopt,
+      {StringRef(), Path.str(), Path.str()}, 0, 0, &Problem);
+  const auto Text = llvm::MemoryBuffer::getFile(Path);
+  return (Text ? (*Text)->getBuffer().str() : "") + Problem;
+}
+
+/// The plugins in ../lib by LLVM version, newest first.
+static std::map<unsigned, std::string, std::greater<>>
+findPlugins(StringRef Folder) {
+  std::map<unsigned, std::string, std::greater<>> Plugins;
+  std::error_code Problem;
+  for (fs::directory_iterator Entry(Folder, Problem), End;
+       !Problem && Entry != End; Entry.increment(Problem)) {
+    StringRef Name = path::filename(Entry->path());
+    unsigned Version = 0;
+    if (Name.consume_front("cujit-tidy-") && Name.consume_back(".so") &&
+        !Name.getAsInteger(10, Version))
+      Plugins[Version] = Entry->path();
+  }
+  return Plugins;
+}
+
+static Expected<Toolchain> findToolchain(const char *Self) {
+  static int Anchor;
+  const std::string Program = fs::getMainExecutable(Self, &Anchor);
+  const std::string Folder =
+      (path::parent_path(path::parent_path(Program)) + "/lib").str();
+  const auto Plugins = findPlugins(Folder);
+  if (Plugins.empty())
+    return createStringError("there is no cujit-tidy-NN.so in " + Folder);
+
+  const std::optional<std::string> Chosen =
+      llvm::sys::Process::GetEnv("CUJIT_CLANG_TIDY");
+  std::vector<std::string> Versions;
+  for (const auto &[Version, Plugin] : Plugins) {
+    Versions.push_back(std::to_string(Version));
+    if (const auto Found =
+            llvm::sys::findProgramByName("clang-tidy-" + Versions.back());
+        Found && !Chosen)
+      return Toolchain{*Found, Plugin};
+  }
+  const std::string Needed = "clang-tidy " + llvm::join(Versions, " or ");
+  const std::string Name = Chosen.value_or("clang-tidy");
+  const auto Found = llvm::sys::findProgramByName(Name);
+  if (!Found || !fs::can_execute(*Found))
+    return createStringError("cannot find '" + Name + "'; install " + Needed +
+                             ", or name it in CUJIT_CLANG_TIDY");
+  const std::string Banner = outputOf({*Found, "--version"});
+  unsigned Version = 0;
+  StringRef Number = StringRef(Banner).split("LLVM version ").second;
+  if (Number.consumeInteger(10, Version))
+    return createStringError("cannot tell the version of " + *Found);
+  if (!Plugins.count(Version))
+    return createStringError(*Found + " is version " + llvm::Twine(Version) +
+                             ", and the plugin in " + Folder + " needs " +
+                             Needed);
+  return Toolchain{*Found, Plugins.at(Version)};
+}
+
+/// Globs that turn our checks on, unless the configuration chooses among them.
+static std::string globsToAdd(StringRef Configuration) {
+  const StringRef Checks =
+      Configuration.split("\nChecks:").second.split('\n').first;
+  std::string Globs = "cujit-*";
+  llvm::SmallVector<StringRef> Words;
+  llvm::SplitString(Checks, Words, ", '\"\\");
+  for (StringRef Glob : Words) {
+    // What is left of an escaped line end.
+    Glob.consume_front("n");
+    if (Glob.starts_with("cujit"))
+      return "";
+    if (Glob.starts_with("-cujit"))
+      Globs += "," + Glob.str();
+  }
+  return Globs;
+}
+
+static Expected<int> run(const char *Self, CommandLine Line) {
+  Expected<Toolchain> Tools = findToolchain(Self);
+  if (!Tools)
+    return Tools.takeError();
+  flags::Arguments Command = {Tools->ClangTidy, "--load=" + Tools->Plugin};
+
+  // clang-tidy carries on, and exits 0, when --load fails.
+  flags::Arguments Probe = Command;
+  Probe.emplace_back("--dump-config");
+  for (const StringRef Name : {"config", "config-file"})
+    if (const std::optional<std::string> Value = Line.take(Name))
+      for (flags::Arguments *Both : {&Probe, &Command})
+        Both->push_back(("--" + Name + "=" + *Value).str());
+  if (!Line.sources().empty())
+    Probe.push_back(Line.sources().front());
+  Probe.emplace_back("--");
+  const std::string Configuration = outputOf(Probe);
+  if (!StringRef(Configuration).contains(tidy::WrappersKey) ||
+      StringRef(Configuration).contains("load request ignored"))
+    return createStringError(
+        Tools->ClangTidy + " did not start with the plugin " + Tools->Plugin +
+        ":\n" + StringRef(Configuration).split("---\n").first.rtrim());
+
+  const std::string Globs =
+      globsToAdd(Configuration) + "," + Line.take("checks").value_or("");
+  if (Globs != ",")
+    Command.push_back("--checks=" + StringRef(Globs).trim(',').str());
+  launcher::ScratchFolder Scratch;
+  if (llvm::Error Problem = launcher::translateCudaCommands(Line, Scratch))
+    return Problem;
+  llvm::append_range(Command, Line.Options);
+  if (Line.CompilerFlags) {
+    Command.emplace_back("--");
+    llvm::append_range(Command, *Line.CompilerFlags);
+  }
+  std::string Problem;
+  const int Status = llvm::sys::ExecuteAndWait(
+      Command.front(), llvm::to_vector_of<StringRef>(Command), std::nullopt, {},
+      0, 0, &Problem);
+  if (Status < 0)
+    return createStringError(Tools->ClangTidy + " failed: " + Problem);
+  return Status;
+}
+
+int main(int Count, const char **Arguments) {
+  Expected<int> Status =
+      run(Arguments[0], CommandLine({Arguments + 1, Arguments + Count}));
+  if (Status)
+    return *Status;
+  llvm::WithColor::error(llvm::errs(), "cujit-clang-tidy")
+      << llvm::toString(Status.takeError()) << '\n';
+  return 2;
+}
