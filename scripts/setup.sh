@@ -1,0 +1,99 @@
+# Sourced by scripts/run, scripts/test and .ci/run. Sets root, build and llvm.
+# shellcheck shell=bash
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${CUJIT_BUILD_DIR:-$root/build}
+missing=()
+
+say() { echo "cujit-tidy: $*" >&2; }
+die() { say "$*"; exit 2; }
+have() { command -v "$1" >/dev/null; }
+
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+can_install() { have apt-get && { [ "$(id -u)" -eq 0 ] || have sudo; }; }
+
+update_package_lists() {
+  [ -n "${lists_updated:-}" ] || as_root apt-get update -qq >&2 || true
+  lists_updated=1
+}
+
+# The newest LLVM that is installed in full, or else that apt offers.
+choose_llvm() {
+  local version
+  for version in 22 21 20 19; do
+    [ -d "/usr/lib/llvm-$version/include/clang-tidy" ] && llvm=$version && return
+  done
+  if can_install; then
+    update_package_lists
+    for version in 22 21 20 19; do
+      apt-cache show "clang-tidy-$version" 2>/dev/null | grep -q '^Filename:' &&
+        llvm=$version && return
+    done
+    die "this system's packages hold no LLVM 19 to 22; install one, then see docs/development.md"
+  fi
+  llvm=22
+}
+
+# need PACKAGE PROGRAM-OR-PATH
+need() { [ -e "$2" ] || have "$2" || missing+=("$1"); }
+
+need_build_tools() {
+  need cmake cmake
+  need ninja-build ninja
+  need npm npm
+  need g++ g++
+  need "clang-$llvm" "$prefix/bin/clang++"
+  need "lld-$llvm" "$prefix/bin/ld.lld"
+  need "clang-tidy-$llvm" "$prefix/bin/clang-tidy"
+  need "llvm-$llvm-dev" "$prefix/lib/libLLVMSupport.a"
+  need "libclang-$llvm-dev" "$prefix/lib/libclangAST.a"
+  need zlib1g-dev /usr/include/zlib.h
+  need libzstd-dev /usr/include/zstd.h
+}
+
+need_test_tools() {
+  need git git
+  need "llvm-$llvm-tools" "$prefix/bin/FileCheck"
+  need "libclang-rt-$llvm-dev" "$prefix/lib/clang/$llvm/include/fuzzer"
+  need libgmock-dev /usr/include/gmock/gmock.h
+  python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+  python3 -c 'import os, sysconfig as s; os.stat(s.get_path("include") + "/Python.h")' \
+    2>/dev/null || missing+=(python3-dev)
+}
+
+install_missing() {
+  [ ${#missing[@]} -gt 0 ] || return 0
+  can_install ||
+    die "cannot install here. These Debian packages, or their like, are missing: ${missing[*]}"
+  say "installing ${missing[*]}"
+  update_package_lists
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >&2 ||
+    die "apt-get could not install ${missing[*]}"
+  missing=()
+}
+
+# build_targets [TARGET...]; says nothing when there is nothing to do.
+build_targets() {
+  mkdir -p "$build"
+  (
+    flock 9
+    if [ ! -f "$build/build.ninja" ] && [ ! -f "$build/Makefile" ]; then
+      say "building in $build, which takes some minutes the first time"
+      cmake -S "$root" -B "$build" -G Ninja -DCUJIT_LLVM_VERSION="$llvm" \
+        -DCMAKE_C_COMPILER="${CC:-$prefix/bin/clang}" \
+        -DCMAKE_CXX_COMPILER="${CXX:-$prefix/bin/clang++}"
+    fi
+    cmake --build "$build" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${@:-all}" |
+      sed -u '/Re-checking globbed/d; /no work to do/d'
+  ) 9>"$build/.lock" >&2 || die "the build failed"
+}
+
+llvm=${CUJIT_LLVM_VERSION:-}
+if [ -z "$llvm" ] && [ -f "$build/CMakeCache.txt" ]; then
+  llvm=$(sed -n 's|^LLVM_DIR:PATH=.*llvm-\([0-9]*\).*|\1|p' "$build/CMakeCache.txt")
+fi
+[ -n "$llvm" ] || choose_llvm
+prefix=/usr/lib/llvm-$llvm
