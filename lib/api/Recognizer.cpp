@@ -1,8 +1,12 @@
 #include "lib/api/Recognizer.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
+#include <cstring>
 
 using llvm::StringRef;
+using llvm::support::endian::read32le;
 
 namespace cujit::api {
 
@@ -52,20 +56,74 @@ const Wrapper *Recognizer::findWrapper(StringRef QualifiedName) const {
   while (!Wrappers.empty() && !QualifiedName.empty()) {
     if (auto Found = Wrappers.find(QualifiedName); Found != Wrappers.end())
       return &Found->second;
-    QualifiedName = QualifiedName.substr(QualifiedName.find_first_of(":."))
-                        .ltrim(":.");
+    QualifiedName =
+        QualifiedName.substr(QualifiedName.find_first_of(":.")).ltrim(":.");
   }
   return nullptr;
 }
 
+/// Calls \p Test on the rest of the text wherever "nv", "cuL", "cuM" or "hip"
+/// starts, as every name of interest does, until it returns true. Most of an
+/// audit is spent here, so sixteen places are tried at once.
+template <typename Predicate>
+static bool anyStart(StringRef Text, Predicate Test) {
+  using Block = char __attribute__((vector_size(16)));
+  auto Load = [&](size_t At) {
+    Block Bytes;
+    std::memcpy(&Bytes, Text.data() + At, sizeof(Bytes));
+    return Bytes;
+  };
+  size_t At = 0;
+  for (; At + sizeof(Block) + 2 <= Text.size(); At += sizeof(Block)) {
+    const Block A = Load(At);
+    const Block B = Load(At + 1);
+    const Block C = Load(At + 2);
+    const auto Starts = ((A == 'n') & (B == 'v')) |
+                        ((A == 'c') & (B == 'u') & ((C | 1) == 'M')) |
+                        ((A == 'h') & (B == 'i') & (C == 'p'));
+    uint64_t Halves[2];
+    std::memcpy(Halves, &Starts, sizeof(Halves));
+    if ((Halves[0] | Halves[1]) == 0)
+      continue;
+    for (size_t Lane = 0; Lane < sizeof(Block); ++Lane)
+      if (Starts[Lane] && Test(Text.substr(At + Lane)))
+        return true;
+  }
+  for (; At < Text.size(); ++At)
+    if (Test(Text.substr(At)))
+      return true;
+  return false;
+}
+
+static bool startsWithFunction(StringRef Text) {
+  // Keyed by their first four letters, which most near misses lack.
+  static const auto Names = [] {
+    llvm::DenseMap<uint64_t, std::vector<StringRef>> ByStart;
+    for (const Function &Entry : functions())
+      if (Entry.Does != Action::Inspect && Entry.Does != Action::QueryVersion)
+        ByStart[read32le(Entry.Name.data())].push_back(Entry.Name);
+    return ByStart;
+  }();
+  const auto Found =
+      Text.size() < 4 ? Names.end() : Names.find(read32le(Text.data()));
+  return Found != Names.end() &&
+         llvm::any_of(Found->second,
+                      [&](StringRef Name) { return Text.starts_with(Name); });
+}
+
 bool Recognizer::isMentionedIn(StringRef Text) const {
-  for (const Function &Entry : functions())
-    if (Entry.Does != Action::Inspect && Text.contains(Entry.Name))
-      return true;
-  for (const LibraryInfo &Lib : libraries())
-    if (!Lib.SnakeModule.empty() && Text.contains(Lib.SnakeModule) &&
-        Text.contains("bindings"))
-      return true;
+  const llvm::ArrayRef<LibraryInfo> Libraries = libraries();
+  bool NamesModule = false;
+  if (anyStart(Text, [&](StringRef Rest) {
+        if (Rest.starts_with("nv"))
+          for (const LibraryInfo &Lib : Libraries)
+            NamesModule |=
+                !Lib.SnakeModule.empty() && Rest.starts_with(Lib.SnakeModule);
+        return startsWithFunction(Rest);
+      }))
+    return true;
+  if (NamesModule && Text.contains("bindings"))
+    return true;
   return llvm::any_of(Wrappers, [&](const auto &Entry) {
     const StringRef Name = Entry.first;
     return Text.contains(Name.substr(Name.find_last_of(":.") + 1));

@@ -1,5 +1,4 @@
 // cujit-clang-tidy: clang-tidy's own command line, with the plugin loaded.
-#include "lib/tidy/Settings.h"
 #include "tools/launcher/CudaCommands.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -100,7 +99,8 @@ static std::string globsToAdd(StringRef Configuration) {
       Configuration.split("\nChecks:").second.split('\n').first;
   std::string Globs = "cujit-*";
   llvm::SmallVector<StringRef> Words;
-  llvm::SplitString(Checks, Words, ", '\"\\");
+  // The last glob is the probe's own.
+  llvm::SplitString(Checks.rsplit(Globs).first, Words, ", '\"\\");
   for (StringRef Glob : Words) {
     // What is left of an escaped line end.
     Glob.consume_front("n");
@@ -120,7 +120,7 @@ static Expected<int> run(const char *Self, CommandLine Line) {
 
   // clang-tidy carries on, and exits 0, when --load fails.
   flags::Arguments Probe = Command;
-  Probe.emplace_back("--dump-config");
+  Probe.insert(Probe.end(), {"--dump-config", "--checks=cujit-*"});
   for (const StringRef Name : {"config", "config-file"})
     if (const std::optional<std::string> Value = Line.take(Name))
       for (flags::Arguments *Both : {&Probe, &Command})
@@ -129,7 +129,7 @@ static Expected<int> run(const char *Self, CommandLine Line) {
     Probe.push_back(Line.sources().front());
   Probe.emplace_back("--");
   const std::string Configuration = outputOf(Probe);
-  if (!StringRef(Configuration).contains(tidy::WrappersKey) ||
+  if (!StringRef(Configuration).contains("cujit-const-buffer.StrictMode") ||
       StringRef(Configuration).contains("load request ignored"))
     return createStringError(
         Tools->ClangTidy + " did not start with the plugin " + Tools->Plugin +

@@ -90,13 +90,6 @@ public:
     for (const checks::CheckInfo &Check : checks::all())
       Factories.registerCheckFactory(Check.Name, Make);
   }
-
-  // By this key in --dump-config the launcher knows that the plugin loaded.
-  ClangTidyOptions getModuleOptions() override {
-    ClangTidyOptions Defaults;
-    Defaults.CheckOptions[cujit::tidy::WrappersKey] = "";
-    return Defaults;
-  }
 };
 
 } // namespace

@@ -121,7 +121,8 @@ void Scanner::code(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
     return Add(Mention::Option);
 
   const api::Function *Api = api::findFunction(W.Text);
-  if (Api && Api->Does != api::Action::Inspect) {
+  if (Api && Api->Does != api::Action::Inspect &&
+      Api->Does != api::Action::QueryVersion) {
     const auto Count = countArguments(Words.drop_front(Index + 1));
     if (!Count)
       Add(Mention::Name, Api);

@@ -1,0 +1,36 @@
+#include "lib/api/Recognizer.h"
+#include "gtest/gtest.h"
+
+namespace cujit::api {
+
+TEST(Prefilter, FindsEveryFunctionThatCanBeMisusedAtEveryOffset) {
+  for (const Function &Entry : functions()) {
+    if (Entry.Does == Action::Inspect || Entry.Does == Action::QueryVersion)
+      continue;
+    for (size_t Before = 0; Before < 70; ++Before)
+      for (const size_t After : {0, 70})
+        ASSERT_TRUE(Recognizer().isMentionedIn(std::string(Before, ' ') +
+                                               Entry.Name.str() +
+                                               std::string(After, ' ')))
+            << Entry.Name.str() << " at " << Before;
+  }
+}
+
+TEST(Prefilter, FindsTheSnakeCaseModulesOnlyWithTheirPackage) {
+  EXPECT_TRUE(
+      Recognizer().isMentionedIn("from cuda.bindings import nvjitlink"));
+  EXPECT_FALSE(Recognizer().isMentionedIn("llvm.nvvm.read.ptx.sreg"));
+}
+
+TEST(Prefilter, PassesOverNearMisses) {
+  EXPECT_FALSE(Recognizer().isMentionedIn(
+      "#include <nvrtc.h>\nconvert(cuLaunchKernel, nvrtcVersion, nvrtcGetPT"));
+}
+
+TEST(Prefilter, FindsWrappers) {
+  const Recognizer Names =
+      llvm::cantFail(Recognizer::withWrappers("jit::fetch=nvrtcGetPTX"));
+  EXPECT_TRUE(Names.isMentionedIn("fetch(program, buffer);"));
+}
+
+} // namespace cujit::api
