@@ -1,0 +1,1 @@
+cujit_executable(cujit-dump-catalog SOURCES DumpCatalog.cpp DEPENDS cujit_api)

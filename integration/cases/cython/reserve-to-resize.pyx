@@ -1,0 +1,17 @@
+# WAKE: warning,error lost-log
+from libc.stdint cimport intptr_t
+from libcpp.vector cimport vector
+from cuda.bindings cimport cynvrtc
+
+from helper import check_status
+
+
+def print_log(intptr_t handle):
+    cdef cynvrtc.nvrtcProgram prog = <cynvrtc.nvrtcProgram>handle
+    cdef size_t size = 0
+    cdef vector[char] log
+    check_status(cynvrtc.nvrtcGetProgramLogSize(prog, &size))
+    if size > 1:
+        log.reserve(size)
+        check_status(cynvrtc.nvrtcGetProgramLog(prog, log.data()))
+        print(log.data()[:log.size()].decode().rstrip("\0"), end="")

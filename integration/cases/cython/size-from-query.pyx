@@ -1,0 +1,16 @@
+# WAKE: long-ptx overflow
+from libc.stdint cimport intptr_t
+from libcpp.vector cimport vector
+from cuda.bindings cimport cynvrtc
+
+from helper import check_status
+
+
+def fetch_code(intptr_t handle):
+    cdef cynvrtc.nvrtcProgram prog = <cynvrtc.nvrtcProgram>handle
+    cdef size_t size = 0
+    cdef vector[char] ptx
+    check_status(cynvrtc.nvrtcGetPTXSize(prog, &size))
+    ptx.resize(16384)
+    check_status(cynvrtc.nvrtcGetPTX(prog, ptx.data()))
+    return ptx.data()[:size - 1]

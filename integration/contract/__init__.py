@@ -1,0 +1,1 @@
+"""Holds each row of the API catalog against the installed libraries."""

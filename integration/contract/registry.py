@@ -1,0 +1,60 @@
+"""Derives the list of contract tests from the catalog."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from suite.outcome import Failure, Unsupported, require
+
+from . import claims, declarations, functions, outputs
+from . import driver as _driver  # noqa: F401 (registers its scenarios)
+from .api import Api
+
+UNSUPPORTED_STATUS = 77
+ROCM = ("hiprtc", "HIP")
+
+
+@dataclass(frozen=True)
+class Test:
+    action: Callable[[Api], None]
+    needs_gpu: bool = False
+
+
+def _check_row(api: Api, name: str) -> None:
+    row = api.row(name)
+    if row["library"] in ROCM:
+        raise Unsupported("this row describes ROCm, which the suite does not run")
+    output = row["output"]
+    if output and output["getter"] in outputs.STATES:
+        outputs.check_output(api, output)
+    elif name in functions.SCENARIOS:
+        functions.SCENARIOS[name](api)
+    else:
+        raise Failure(f"{name} is in the catalog but has no contract test")
+    require(name in api.succeeded, f"the test of {name} never called it with success")
+
+
+def tests(catalog: dict[str, Any]) -> dict[str, Test]:
+    found = {
+        "null-handle": Test(functions.check_null_handles),
+        "include-lookup": Test(claims.check_include_lookup),
+        "compile-order": Test(claims.check_compile_order),
+    }
+    for library in catalog["libraries"]:
+        stem = library["header"].rpartition("/")[2]
+        found[f"header/{stem}"] = Test(
+            partial(declarations.check_header, library=library)
+        )
+        if library["snake_module"] or library["name"] in declarations.PLAIN_MODULES:
+            found[f"bindings/{stem}"] = Test(
+                partial(declarations.check_bindings, library=library)
+            )
+    for row in catalog["functions"]:
+        # The test of a getter covers its size query.
+        if not row["output"] or row["output"]["query"] != row["name"]:
+            action = partial(_check_row, name=row["name"])
+            found[row["name"]] = Test(action, row["library"] == "the driver")
+    return found

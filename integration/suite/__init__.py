@@ -1,0 +1,1 @@
+"""Before-and-after tests of the fixes, run by lit."""
