@@ -74,6 +74,9 @@ void Masker::replace(unsigned Begin, unsigned End, StringRef Text) {
 /// Turns a statement, with its decorators and its block, into `pass`.
 void Masker::drop(unsigned Anchor, unsigned End) {
   Anchor = Decorators.value_or(Anchor);
+  Result.Casts.erase(Result.Casts.lower_bound(Anchor), Result.Casts.end());
+  Result.AddressOf.erase(Result.AddressOf.lower_bound(Anchor),
+                         Result.AddressOf.end());
   erase(Anchor, End);
   const unsigned Room = endOfLine(StringRef(Source).take_front(End), Anchor);
   replace(Anchor, Room, Room - Anchor >= 4 ? "pass" : "0");
@@ -332,7 +335,8 @@ void Masker::maskExpression(Tokens Items) {
 
 /// Returns the index of the cast's `>`, or 0 if there is none.
 size_t Masker::maskCast(Tokens Items) {
-  const size_t Close = 1 + findOutsideBrackets(Items.drop_front(), {">", "<"});
+  const size_t Close =
+      1 + findOutsideBrackets(Items.drop_front(), {">", "<", ")", "]", "}"});
   if (Close >= Items.size() || !Items[Close].is(">"))
     return 0;
   Tokens Type = Items.slice(1, Close - 1);

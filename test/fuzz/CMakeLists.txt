@@ -1,0 +1,26 @@
+# libFuzzer comes with Clang; without it, the tests in this folder are skipped.
+include(CheckSourceCompiles)
+set(fuzz_flags -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+set(CMAKE_REQUIRED_LINK_OPTIONS ${fuzz_flags})
+check_source_compiles(CXX
+  "extern \"C\" int LLVMFuzzerTestOneInput() { return 0; }" CUJIT_HAVE_LIBFUZZER)
+if(NOT CUJIT_HAVE_LIBFUZZER OR CUJIT_SANITIZE)
+  return()
+endif()
+
+# cujit_fuzzer(name SOURCES file... [DEPENDS target...])
+# Only SOURCES are instrumented, so name the code under test there.
+function(cujit_fuzzer name)
+  cujit_executable(${name} ${ARGN})
+  target_compile_options(${name} PRIVATE ${fuzz_flags} -O1 -gline-tables-only
+                         -UNDEBUG)
+  target_link_options(${name} PRIVATE ${fuzz_flags})
+endfunction()
+
+set(python "${PROJECT_SOURCE_DIR}/lib/python")
+cujit_fuzzer(cujit-fuzz-cython
+  SOURCES CythonFuzzer.cpp ${python}/Cython.cpp ${python}/Declarator.cpp
+          ${python}/Tempita.cpp ${python}/Tokens.cpp)
+cujit_fuzzer(cujit-fuzz-notebook
+  SOURCES NotebookFuzzer.cpp ${python}/Notebook.cpp ${python}/NotebookJson.cpp
+          ${python}/Tokens.cpp)
