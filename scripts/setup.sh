@@ -55,6 +55,7 @@ need_build_tools() {
 
 need_test_tools() {
   need git git
+  need patch patch
   need "llvm-$llvm-tools" "$prefix/bin/FileCheck"
   need "libclang-rt-$llvm-dev" "$prefix/lib/clang/$llvm/include/fuzzer"
   need libgmock-dev /usr/include/gmock/gmock.h

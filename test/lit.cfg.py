@@ -38,7 +38,7 @@ python = shlex.quote(sys.executable)
 hosts = " ".join(sorted(config.available_features & {"command", "plugin"}))
 config.substitutions += [
     # A project of its own, made of the test's parts, with the samples at hand.
-    ("%setup", "rm -rf %t && split-file %s %t && mkdir -p %t/.git && cd %t"),
+    ("%setup", "rm -rf %t && mkdir -p %t/.git && cd %t && split-file %s ."),
     ("%samples", shlex.quote(str(here / "Inputs/samples"))),
     (
         "%check_fixture",

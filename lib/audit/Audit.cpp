@@ -95,6 +95,8 @@ Report Audit::report() const {
   Merger Merged;
   Merged.add({{}, {}, Files.Errors});
   Merged.add({{}, {}, WriteErrors});
+  if (Shared.databaseError())
+    Merged.add({{}, {}, {*Shared.databaseError()}});
   // A file's own check knows it best, so its findings come first.
   for (const bool Own : {true, false}) {
     for (size_t Job = 0; Job < Reports.size(); ++Job) {

@@ -20,6 +20,8 @@ Checker::create(CheckerOptions Options) {
   if (llvm::Error Problem =
           Context::create(std::move(Options)).moveInto(Self->Shared))
     return Problem;
+  if (const std::optional<FileError> &Problem = Self->Shared->databaseError())
+    return llvm::createStringError(Problem->Message);
   return std::unique_ptr<Checker>(new Checker(std::move(Self)));
 }
 

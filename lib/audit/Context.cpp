@@ -20,9 +20,11 @@ Context::create(CheckerOptions Options) {
                                    "' matches no check; see --list-checks");
   if (const std::string &Path = Result->Options.Database; !Path.empty()) {
     llvm::Expected<flags::Database> Loaded = flags::Database::load(Path);
-    if (!Loaded)
-      return Loaded.takeError();
-    Result->Databases[Path] = std::move(*Loaded);
+    if (Loaded)
+      Result->Databases[Path] = std::move(*Loaded);
+    else
+      Result->DatabaseError =
+          FileError{absolutePath(Path), llvm::toString(Loaded.takeError())};
   }
   llvm::SmallString<128> Cache;
   if (Result->Options.UseCache && path::cache_directory(Cache))
@@ -70,6 +72,15 @@ Project &Context::projectOf(StringRef File) {
       .first->second;
 }
 
+const cxx::FileSummary &Context::summaryOf(const std::string &File) {
+  const auto [Slot, IsNew] = Summaries.try_emplace(File);
+  if (IsNew)
+    Slot->second =
+        cxx::FileSummary::of(llvm::expectedToOptional(read(File)).value_or(""),
+                             settingsFor(File).Names);
+  return Slot->second;
+}
+
 llvm::Expected<std::string> Context::read(const std::string &Path) const {
   if (const auto Found = Environment.Unsaved.find(Path);
       Found != Environment.Unsaved.end())
@@ -96,6 +107,7 @@ void Context::refresh() {
   Databases.clear();
   Roots.clear();
   Projects.clear();
+  Summaries.clear();
 }
 
 } // namespace cujit::audit

@@ -12,7 +12,7 @@ namespace cujit::audit {
 
 class Context {
 public:
-  /// Fails on a broken database or a glob that names no check.
+  /// Fails on a glob that names no check.
   static llvm::Expected<std::unique_ptr<Context>> create(CheckerOptions);
 
   const CheckerOptions &options() const { return Options; }
@@ -22,11 +22,17 @@ public:
   /// Null if there is none for \p File.
   const flags::Database *databaseFor(llvm::StringRef File);
   const flags::Database *namedDatabase() const;
+  /// Why the named database is null; files are then checked without it.
+  const std::optional<FileError> &databaseError() const {
+    return DatabaseError;
+  }
 
   /// For files that belong to no project by themselves; see projectRoot.
   void setNamedFolders(std::vector<std::string> Folders);
   const std::string &rootOf(llvm::StringRef File);
   Project &projectOf(llvm::StringRef File);
+
+  const cxx::FileSummary &summaryOf(const std::string &File);
 
   /// The unsaved text of the file, or else what is on disk.
   llvm::Expected<std::string> read(const std::string &Path) const;
@@ -41,9 +47,11 @@ private:
   cxx::Environment Environment;
   std::unique_ptr<tidy::SettingsFinder> Settings;
   llvm::StringMap<std::optional<flags::Database>> Databases;
+  std::optional<FileError> DatabaseError;
   std::vector<std::string> NamedFolders;
   llvm::StringMap<std::string> Roots;
   llvm::StringMap<Project> Projects;
+  llvm::StringMap<cxx::FileSummary> Summaries;
 };
 
 } // namespace cujit::audit

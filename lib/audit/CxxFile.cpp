@@ -1,4 +1,5 @@
 #include "lib/audit/CxxFile.h"
+#include "lib/audit/CxxInput.h"
 #include "lib/audit/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -23,57 +24,12 @@ CxxFile::CxxFile(Context &Shared, std::string Path, const std::string &Text,
       Tokens(cxx::Outline::of(Text, Names, Wanted)),
       ConfiguresLibrary(StringRef(Text).contains("_GLIBCXX_")) {}
 
-static cxx::Dialect dialectOf(StringRef File, const cxx::Outline &Contents) {
-  const std::optional<Language> Kind = languageOf(File);
-  if (Kind == Language::C)
-    return cxx::Dialect::C;
-  if (Kind == Language::Cuda || Contents.UsesCuda ||
-      File.ends_with_insensitive(".cuh"))
-    return cxx::Dialect::Cuda;
-  return File.ends_with(".C") && !Contents.UsesCxx ? cxx::Dialect::C
-                                                   : cxx::Dialect::Cxx;
-}
-
-cxx::Input CxxFile::inputFor(const std::string &File,
-                             const cxx::Outline &Contents) {
-  cxx::Input Result;
-  Result.Path = File;
-  Result.Language = dialectOf(File, Contents);
-  Result.Folder = path::parent_path(File);
+cxx::Input CxxFile::inputFor(const std::string &File) {
+  cxx::Input Result = audit::inputFor(Shared, File, Tokens);
   Result.UsePrelude = !ConfiguresLibrary;
-  Result.FindHeader = [&Shared = Shared, File](StringRef Name) {
-    return Shared.projectOf(File).findHeader(Name, File);
-  };
-
-  flags::Arguments FromBuild;
-  const flags::Database *Database = Shared.databaseFor(File);
-  if (const flags::Entry *Row =
-          Database ? Database->closestTo(File) : nullptr) {
-    Result.Folder = Row->Folder;
-    FromBuild = flags::parsingFlagsOf(Row->Command, Row->Folder);
-    if (Row->File != File)
-      llvm::erase_if(FromBuild,
-                     [](StringRef F) { return F.starts_with("-x"); });
-  }
-  const tidy::Settings &Settings = Shared.settingsFor(File);
-  const StringRef Home =
-      Database ? StringRef(Result.Folder) : path::parent_path(Settings.Path);
-  for (const flags::Arguments &Part :
-       {flags::keepParsingFlags(Settings.FlagsBefore, Home), FromBuild,
-        flags::keepParsingFlags(Settings.FlagsAfter, Home),
-        flags::keepParsingFlags(Shared.options().CompilerFlags,
-                                absolutePath("."))}) {
-    for (const std::string &Flag : Part) {
-      if (Flag == "-xcuda" || Flag == "-xcu" || Flag == "-xhip")
-        Result.Language = cxx::Dialect::Cuda;
-      else if (Flag == "-xc")
-        Result.Language = cxx::Dialect::C;
-      else if (Flag == "-xc++" && Result.Language == cxx::Dialect::C)
-        Result.Language = cxx::Dialect::Cxx;
-      else if (!StringRef(Flag).starts_with("-x"))
-        Result.Flags.push_back(Flag);
-    }
-  }
+  // A kept preamble must not depend on the rest of the file.
+  if (!Preambles)
+    Result.Bodies = bodiesFor(Shared, Result, Path);
   return Result;
 }
 
@@ -128,7 +84,7 @@ std::vector<CxxFile::Route> CxxFile::routesThroughIncluders() {
   Sources.resize(std::min(Sources.size(), MostRoutes));
   std::vector<Route> Routes;
   for (std::vector<Step> &Chain : Sources) {
-    cxx::Input Main = inputFor(Chain.front().Path, Tokens);
+    cxx::Input Main = inputFor(Chain.front().Path);
     Routes.push_back({std::move(Main), std::move(Chain)});
   }
   return Routes;
@@ -165,23 +121,24 @@ Expected<CxxFile::Parsed> CxxFile::parseOnce(const cxx::Input &Main) {
   return File;
 }
 
-/// Tries again with the declarations that were missing, or without those that
-/// clashed, and keeps the change if it leaves fewer errors.
+/// Tries again with the declarations that were missing, or without the standard
+/// prelude if it may clash, and keeps the change if it did no harm.
 Expected<CxxFile::Parsed> CxxFile::parseMended(cxx::Input &Main) {
   Expected<Parsed> First = parseOnce(Main);
-  if (!First)
+  if (!First || (*First)->errorsIn(Path) == 0)
     return First;
-  const size_t Errors = (*First)->errorsIn(Path);
   cxx::Input Mended = Main;
   Mended.Preincludes.insert((*First)->missingDeclarations().begin(),
                             (*First)->missingDeclarations().end());
-  Mended.UsePrelude &=
-      Main.Language == cxx::Dialect::C || !(*First)->mayClashWithPrelude(Path);
-  if (Errors == 0 || (Mended.Preincludes == Main.Preincludes &&
-                      Mended.UsePrelude == Main.UsePrelude))
+  if (Main.Language != cxx::Dialect::C && (*First)->clashesIn(Path) > 0)
+    Mended.UsePrelude = false;
+  const bool Adds = Mended.Preincludes != Main.Preincludes;
+  if ((!Adds && Mended.UsePrelude == Main.UsePrelude) ||
+      !TriedMends.emplace(Main.Path, Mended.Preincludes, Mended.UsePrelude)
+           .second)
     return First;
   Expected<Parsed> Second = parseOnce(Mended);
-  if (Second && (*Second)->errorsIn(Path) >= Errors)
+  if (Second && (*Second)->clashes() >= (*First)->clashes() + Adds)
     return First;
   Main = std::move(Mended);
   return Second;
@@ -243,7 +200,7 @@ Expected<CxxFile::Parsed> CxxFile::chooseRoute(Route &Way,
   if (!MayBeC) {
     Others = routesThroughIncluders();
   } else if (Others.empty()) {
-    Others.push_back({inputFor(Path, Tokens), {}});
+    Others.push_back({inputFor(Path), {}});
     Others.back().Main.Language = cxx::Dialect::C;
   }
   for (Route &Other : Others) {
@@ -282,7 +239,7 @@ CxxFile::parseEachArm(llvm::function_ref<bool(const cxx::ParsedFile &)> Visit) {
         Use->Where.InArm < First->Where.InArm)
       First = Use;
 
-  Route Way = {inputFor(Path, Tokens), {}};
+  Route Way = {inputFor(Path), {}};
   Expected<Parsed> Base = chooseRoute(Way, First ? &First->Where : nullptr);
   if (!Base)
     return Base.takeError();

@@ -38,7 +38,7 @@ private:
   };
   using Parsed = std::unique_ptr<cxx::ParsedFile>;
 
-  cxx::Input inputFor(const std::string &File, const cxx::Outline &Contents);
+  cxx::Input inputFor(const std::string &File);
   std::vector<Step> includersOf(const std::string &Header);
   std::vector<Route> routesThroughIncluders();
   std::vector<const cxx::Mention *> targets() const;
@@ -56,6 +56,7 @@ private:
   cxx::Outline Tokens;
   bool ConfiguresLibrary;
   std::set<int> Reached; ///< The arms that some parse took.
+  std::set<std::tuple<std::string, std::set<std::string>, bool>> TriedMends;
   bool HadErrors = false;
   bool HitLimit = false;
 };

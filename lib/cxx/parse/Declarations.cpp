@@ -222,8 +222,10 @@ static std::vector<BuiltinHeader> makeHeaders() {
   for (const api::LibraryInfo &Library : api::libraries())
     Add(Library.Header, declareLibrary(Library));
   Add("cujit/runtime.h", CudaRuntime);
-  Add("cuda_runtime_api.h", "#include <cujit/runtime.h>\n");
-  Add("cuda_runtime.h", "#include <cujit/runtime.h>\n");
+  for (const StringRef Name : {"cuda_runtime.h", "cuda_runtime_api.h",
+                               "builtin_types.h", "driver_types.h"})
+    Add(Name, "#include <cujit/runtime.h>\n");
+  Add("cudaTypedefs.h", "#include <cuda.h>\n");
   Add("hiprtc.h", "#include <hip/hiprtc.h>\n");
   Add("hip/hip_runtime.h",
       "#include <cujit/keywords.h>\n#include <hip/hip_runtime_api.h>\n");

@@ -2,11 +2,13 @@
 #include "lib/cxx/parse/Declarations.h"
 #include "lib/cxx/parse/DeviceCode.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -91,7 +93,11 @@ void ErrorListener::HandleDiagnostic(DiagnosticsEngine::Level Level,
       MissingDeclarations.insert(Header->Name);
     break;
   case diag::err_ambiguous_reference:
+  case diag::err_conflicting_types:
+  case diag::err_redefinition:
   case diag::err_redefinition_different_kind:
+  case diag::err_redefinition_different_typedef:
+  case diag::err_redefinition_of_enumerator:
     Clashes.push_back(Place);
     break;
   }
@@ -101,8 +107,32 @@ static bool isInSystemHeader(const Decl &D) {
   return D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
 }
 
-bool canSkipBody(const Decl &D) {
-  return isInSystemHeader(D) || isDeviceCode(D);
+/// Constructors, destructors and operators are used without being named.
+static bool isNeeded(const FunctionDecl &Function, const BodyFilter &Bodies) {
+  if (Function.getDeclName().isIdentifier())
+    return Bodies.needs(Function.getName());
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
+    return Method->getParent()->getName().empty() ||
+           Bodies.needs(Method->getParent()->getName());
+  return llvm::any_of(Function.parameters(), [&](const ParmVarDecl *Param) {
+    const TagDecl *Type =
+        Param->getType().getNonReferenceType()->getAsTagDecl();
+    return Type && Bodies.needs(Type->getName());
+  });
+}
+
+bool canSkipBody(const Decl &D, const BodyFilter *Bodies) {
+  if (isInSystemHeader(D) || isDeviceCode(D))
+    return true;
+  const FunctionDecl *Function = D.getAsFunction();
+  if (!Bodies || !Function || Function->getParentFunctionOrMethod() ||
+      isNeeded(*Function, *Bodies))
+    return false;
+  const SourceManager &Sources = D.getASTContext().getSourceManager();
+  SmallString<256> Path =
+      Sources.getFilename(Sources.getExpansionLoc(D.getLocation()));
+  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return Bodies->filters(Path);
 }
 
 void collectUserDecls(DeclGroupRef Group, std::vector<Decl *> &Decls) {

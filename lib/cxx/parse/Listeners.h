@@ -2,6 +2,7 @@
 #ifndef CUJIT_CXX_PARSE_LISTENERS_H
 #define CUJIT_CXX_PARSE_LISTENERS_H
 
+#include "lib/cxx/parse/BodyFilter.h"
 #include "lib/cxx/parse/Conditions.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/Diagnostic.h"
@@ -35,7 +36,7 @@ std::unique_ptr<clang::PPCallbacks>
 watchPreprocessor(clang::Preprocessor &PP, const Pins &Macros, Coverage &Seen);
 
 /// Whether the analysis can do without the body of \p Function.
-bool canSkipBody(const clang::Decl &Function);
+bool canSkipBody(const clang::Decl &Function, const BodyFilter *Bodies);
 
 /// Appends the declarations of \p Group that lie outside system headers.
 void collectUserDecls(clang::DeclGroupRef Group,

@@ -1,6 +1,5 @@
 #include "lib/cxx/parse/Outline.h"
-#include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
+#include "lib/cxx/parse/Words.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,59 +10,35 @@ namespace tok = clang::tok;
 namespace cujit::cxx {
 namespace {
 
-struct Word {
-  StringRef Text;
-  tok::TokenKind Kind;
-  bool StartsLine;
-
-  bool isName() const { return Kind == tok::raw_identifier; }
-};
-
 class Scanner {
 public:
   Scanner(StringRef Text, const api::Recognizer &Names,
           ArrayRef<std::string> Wanted)
       : Text(Text), Names(Names), Wanted(Wanted) {}
 
-  Outline scan(ArrayRef<Word> Words);
+  void directive(ArrayRef<Word> Line);
+  void code(ArrayRef<Word> Words, StringRef Macro) {
+    for (size_t Index = 0; Index < Words.size(); ++Index)
+      word(Words, Index, Macro);
+  }
+
+  Outline Result;
 
 private:
   Place placeOf(const Word &W) const {
     return {static_cast<unsigned>(W.Text.data() - Text.data()), Current};
   }
-  void directive(ArrayRef<Word> Line);
   void openArm(StringRef Keyword, ArrayRef<Word> Line, int Parent,
                int Previous);
-  void code(ArrayRef<Word> Words, size_t Index, StringRef Macro);
+  void word(ArrayRef<Word> Words, size_t Index, StringRef Macro);
 
   StringRef Text;
   const api::Recognizer &Names;
   ArrayRef<std::string> Wanted;
-  Outline Result;
   int Current = -1;
 };
 
 } // namespace
-
-static std::vector<Word> tokenize(const std::string &Text) {
-  clang::LangOptions Dialect;
-  Dialect.CPlusPlus = Dialect.CPlusPlus11 = Dialect.CPlusPlus14 = true;
-  Dialect.LineComment = Dialect.RawStringLiterals = Dialect.CUDA = true;
-  clang::Lexer Lexer({}, Dialect, Text.data(), Text.data(),
-                     Text.data() + Text.size());
-  std::vector<Word> Words;
-  clang::Token Next;
-  for (Lexer.LexFromRawLexer(Next); Next.isNot(tok::eof);
-       Lexer.LexFromRawLexer(Next)) {
-    StringRef Spelling(Lexer.getBufferLocation() - Next.getLength(),
-                       Next.getLength());
-    // A token right after a continued line starts with the backslash.
-    if (Next.needsCleaning())
-      Spelling = Spelling.ltrim("\\\r\n");
-    Words.push_back({Spelling, Next.getKind(), Next.isAtStartOfLine()});
-  }
-  return Words;
-}
 
 /// Whether the name at \p Index follows a type, as where it is declared.
 static bool followsType(ArrayRef<Word> Words, size_t Index) {
@@ -97,7 +72,7 @@ static bool looksLikeOption(StringRef Literal) {
          llvm::isAlpha(Literal.ltrim('-').front());
 }
 
-void Scanner::code(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
+void Scanner::word(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
   const Word &W = Words[Index];
   auto Add = [&](Mention::Kind What, const api::Function *Api = nullptr) {
     Result.Mentions.push_back(
@@ -124,10 +99,10 @@ void Scanner::code(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
   if (Api && Api->Does != api::Action::Inspect &&
       Api->Does != api::Action::QueryVersion) {
     const auto Count = countArguments(Words.drop_front(Index + 1));
+    if (followsType(Words, Index))
+      return;
     if (!Count)
       Add(Mention::Name, Api);
-    else if (followsType(Words, Index))
-      return;
     else if (Api->Does == api::Action::Retrieve &&
              *Count == Api->Parameters.size())
       Add(Mention::Retrieval, Api);
@@ -160,34 +135,11 @@ void Scanner::directive(ArrayRef<Word> Line) {
     openArm(Keyword, Line, Result.Arms[Current].Parent, Current);
   } else if (Keyword == "endif" && Current >= 0) {
     Current = Result.Arms[Current].Parent;
-  } else if (Keyword == "include" && Line.size() > 2) {
-    const StringRef Rest = Text.substr(placeOf(Line[2]).Offset + 1);
-    const StringRef Name = Rest.substr(0, Rest.find_first_of("\">\n"));
-    Result.Includes.push_back({placeOf(Line[2]), Name.str()});
+  } else if (const StringRef Header = includedName(Line); !Header.empty()) {
+    Result.Includes.push_back({placeOf(Line[2]), Header.str()});
   } else if (Keyword == "define" && Line.size() > 3) {
-    const ArrayRef<Word> Body = Line.drop_front(3);
-    for (size_t Index = 0; Index < Body.size(); ++Index)
-      code(Body, Index, Line[2].Text);
+    code(Line.drop_front(3), Line[2].Text);
   }
-}
-
-Outline Scanner::scan(ArrayRef<Word> Words) {
-  while (!Words.empty()) {
-    const bool IsDirective = Words.front().Kind == tok::hash;
-    const size_t Length =
-        1 + Words.drop_front()
-                .take_until([&](const Word &W) {
-                  return W.StartsLine && (IsDirective || W.Kind == tok::hash);
-                })
-                .size();
-    if (IsDirective)
-      directive(Words.take_front(Length));
-    else
-      for (size_t Index = 0; Index < Length; ++Index)
-        code(Words, Index, "");
-    Words = Words.drop_front(Length);
-  }
-  return std::move(Result);
 }
 
 bool Outline::touchesApi() const {
@@ -198,7 +150,11 @@ bool Outline::touchesApi() const {
 
 Outline Outline::of(const std::string &Text, const api::Recognizer &Names,
                     ArrayRef<std::string> Wanted) {
-  return Scanner(Text, Names, Wanted).scan(tokenize(Text));
+  Scanner Reader(Text, Names, Wanted);
+  splitAtDirectives(
+      Text, [&](ArrayRef<Word> Line) { Reader.directive(Line); },
+      [&](ArrayRef<Word> Words) { Reader.code(Words, ""); });
+  return std::move(Reader.Result);
 }
 
 } // namespace cujit::cxx

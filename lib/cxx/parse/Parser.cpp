@@ -18,9 +18,12 @@ namespace {
 
 class Collector final : public ASTConsumer {
 public:
-  explicit Collector(std::vector<Decl *> &Decls) : Decls(Decls) {}
+  Collector(std::vector<Decl *> &Decls, const BodyFilter *Bodies)
+      : Decls(Decls), Bodies(Bodies) {}
 
-  bool shouldSkipFunctionBody(Decl *D) override { return canSkipBody(*D); }
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return canSkipBody(*D, Bodies);
+  }
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     collectUserDecls(Group, Decls);
     return true;
@@ -29,16 +32,18 @@ public:
 
 private:
   std::vector<Decl *> &Decls;
+  const BodyFilter *Bodies;
 };
 
 class CollectAction final : public ASTFrontendAction {
 public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
                                                  StringRef) override {
-    return std::make_unique<Collector>(Decls);
+    return std::make_unique<Collector>(Decls, Bodies.get());
   }
 
   std::vector<Decl *> Decls;
+  std::shared_ptr<const BodyFilter> Bodies;
 };
 
 } // namespace
@@ -157,9 +162,11 @@ const std::set<std::string> &ParsedFile::missingDeclarations() const {
   return Self->Errors.MissingDeclarations;
 }
 
-bool ParsedFile::mayClashWithPrelude(StringRef Path) const {
-  return Self->countIn(Path, Self->Errors.Clashes) > 0;
+size_t ParsedFile::clashesIn(StringRef Path) const {
+  return Self->countIn(Path, Self->Errors.Clashes);
 }
+
+size_t ParsedFile::clashes() const { return Self->Errors.Clashes.size(); }
 
 void ParsedFile::printProblems(raw_ostream &OS) const {
   const SourceManager &Sources = Self->Instance->getSourceManager();
@@ -221,6 +228,7 @@ parse(const Input &File, const Environment &Host, KeptPreambles *Preambles) {
 
   auto Parsed = std::make_unique<ParsedFile::State>();
   Parsed->Macros = File.Macros;
+  Parsed->Action.Bodies = File.Bodies;
   if (Parsed->run(std::move(*Made), std::move(Files), Kept))
     return std::make_unique<ParsedFile>(std::move(Parsed));
   if (Prelude.empty())

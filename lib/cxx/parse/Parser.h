@@ -2,6 +2,7 @@
 #ifndef CUJIT_CXX_PARSE_PARSER_H
 #define CUJIT_CXX_PARSE_PARSER_H
 
+#include "lib/cxx/parse/BodyFilter.h"
 #include "lib/cxx/parse/Conditions.h"
 #include "llvm/ADT/StringMap.h"
 #include <functional>
@@ -26,6 +27,8 @@ struct Input {
   std::set<std::string> Preincludes;
   /// Whether C++ starts with the standard prelude, which is precompiled.
   bool UsePrelude = true;
+  /// Null to parse every body outside system headers.
+  std::shared_ptr<const BodyFilter> Bodies;
   /// Gives the project's header for an #include that nothing else satisfies.
   std::function<std::string(llvm::StringRef Name)> FindHeader;
 };
@@ -48,8 +51,9 @@ public:
   size_t errorsIn(llvm::StringRef Path) const;
   /// Built-in headers that declare names which the code lacked.
   const std::set<std::string> &missingDeclarations() const;
-  /// Whether an error in the file may be due to a name in the standard prelude.
-  bool mayClashWithPrelude(llvm::StringRef Path) const;
+  /// The errors that a name declared twice can cause, in a file or in all.
+  size_t clashesIn(llvm::StringRef Path) const;
+  size_t clashes() const;
 
   /// Lists the errors and missing headers, for debugging.
   void printProblems(llvm::raw_ostream &OS) const;

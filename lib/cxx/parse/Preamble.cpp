@@ -20,7 +20,9 @@ public:
   std::unique_ptr<PPCallbacks> createPPCallbacks() override {
     return watchPreprocessor(*PP, Macros, Seen);
   }
-  bool shouldSkipFunctionBody(Decl *D) override { return canSkipBody(*D); }
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return canSkipBody(*D, nullptr);
+  }
   void HandleTopLevelDecl(DeclGroupRef Group) override {
     collectUserDecls(Group, Decls);
   }

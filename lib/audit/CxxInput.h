@@ -1,0 +1,21 @@
+// Works out how to compile a C or C++ file.
+#ifndef CUJIT_AUDIT_CXXINPUT_H
+#define CUJIT_AUDIT_CXXINPUT_H
+
+#include "lib/audit/Context.h"
+
+namespace cujit::audit {
+
+/// The dialect and the flags of \p File, from the database, the settings and
+/// the command line. \p Contents settles what the extension leaves open.
+cxx::Input inputFor(Context &Shared, const std::string &File,
+                    const cxx::Outline &Contents);
+
+/// The bodies to parse in the headers of \p Main, which is or includes
+/// \p Checked.
+std::shared_ptr<const cxx::BodyFilter>
+bodiesFor(Context &Shared, const cxx::Input &Main, const std::string &Checked);
+
+} // namespace cujit::audit
+
+#endif

@@ -1,0 +1,189 @@
+#include "lib/cxx/parse/BodyFilter.h"
+#include "lib/cxx/parse/Words.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+namespace tok = clang::tok;
+
+namespace cujit::cxx {
+
+/// How many helpers and macros deep the analysis can see into headers.
+static constexpr unsigned MostHops = 4;
+
+/// Thirty-one bits, since DenseSet reserves the highest values.
+static uint32_t hashOf(StringRef Name) { return llvm::xxh3_64bits(Name) >> 33; }
+
+/// Whether the name at \p Index is called, or used as a type, and so may stand
+/// for a definition. Most variables do not pass.
+static bool mayNameDefinition(ArrayRef<Word> Words, size_t Index) {
+  if (!Words[Index].isName())
+    return false;
+  if (Index + 1 == Words.size() ||
+      llvm::none_of(Words[Index].Text, llvm::isLower))
+    return true;
+  const tok::TokenKind Next = Words[Index + 1].Kind;
+  return llvm::is_contained({tok::l_paren, tok::l_brace, tok::less,
+                             tok::greater, tok::coloncolon,
+                             tok::raw_identifier},
+                            Next) ||
+         (Index > 0 && Words[Index - 1].Kind == tok::amp);
+}
+
+namespace {
+
+/// Cuts a file into definitions by its braces, with all #if arms run together.
+class Summariser {
+public:
+  explicit Summariser(const api::Recognizer &Names) : Names(Names) {}
+
+  void directive(ArrayRef<Word> Line);
+  void code(ArrayRef<Word> Words);
+
+  FileSummary Result;
+
+private:
+  FileSummary::Definition &define(ArrayRef<Word> Words);
+  void use(FileSummary::Definition &User, ArrayRef<Word> Words);
+  void openBrace();
+
+  const api::Recognizer &Names;
+  std::vector<Word> Head; ///< Of the declaration under way.
+  size_t Function = 0;    ///< The latest, in Result.Definitions.
+  bool AfterBody = false;
+  unsigned Depth = 0; ///< Of braces within that function.
+};
+
+} // namespace
+
+void Summariser::use(FileSummary::Definition &User, ArrayRef<Word> Words) {
+  for (size_t Index = 0; Index < Words.size(); ++Index) {
+    if (mayNameDefinition(Words, Index))
+      User.Uses.push_back(hashOf(Words[Index].Text));
+    User.NamesApi |= Result.NamesApi && Names.isMentionedIn(Words[Index].Text);
+  }
+}
+
+FileSummary::Definition &Summariser::define(ArrayRef<Word> Words) {
+  use(Result.Definitions.emplace_back(), Words);
+  return Result.Definitions.back();
+}
+
+void Summariser::directive(ArrayRef<Word> Line) {
+  if (const StringRef Header = includedName(Line); !Header.empty())
+    Result.Includes.push_back(Header.str());
+  else if (Line.size() > 3 && Line[1].Text == "define")
+    define(Line.drop_front(3)).Names = {hashOf(Line[2].Text)};
+}
+
+void Summariser::openBrace() {
+  // The braces before were those of a member's initialiser.
+  if (AfterBody && (Head.empty() || Head.front().Kind == tok::comma)) {
+    use(Result.Definitions[Function], Head);
+    Depth = 1;
+    return;
+  }
+  FileSummary::Definition &New = define(Head);
+  Function = Result.Definitions.size() - 1;
+  for (size_t Index = 0; Index + 1 < Head.size(); ++Index) {
+    const Word &Next = Head[Index + 1];
+    if (Depth == 0 &&
+        (Head[Index].Text == "class" || Head[Index].Text == "struct"))
+      New.Names.assign({hashOf(Next.Text)});
+    if (Depth > 0 && Head[Index].Kind == tok::r_paren &&
+        Next.Kind == tok::colon)
+      break;
+    if (Next.Kind == tok::l_paren) {
+      New.Names.push_back(hashOf(Head[Index].Text));
+      Depth = 1;
+    }
+  }
+  AfterBody = Depth > 0;
+}
+
+void Summariser::code(ArrayRef<Word> Words) {
+  while (!Words.empty()) {
+    if (Depth > 0) {
+      const ArrayRef<Word> Body = Words.take_while([&](const Word &W) {
+        Depth += (W.Kind == tok::l_brace) - (W.Kind == tok::r_brace);
+        return Depth > 0;
+      });
+      use(Result.Definitions[Function], Body);
+      Words = Words.drop_front(Body.size() + (Depth == 0));
+      continue;
+    }
+    const Word Next = Words.front();
+    Words = Words.drop_front();
+    if (!llvm::is_contained({tok::l_brace, tok::r_brace, tok::semi},
+                            Next.Kind)) {
+      Head.push_back(Next);
+      continue;
+    }
+    if (Next.Kind == tok::l_brace) {
+      openBrace();
+    } else {
+      AfterBody = false;
+      const auto Using =
+          llvm::find_if(Head, [](const Word &W) { return W.Text == "using"; });
+      if (Head.end() - Using > 2)
+        define(Head).Names = {hashOf(Using[1].Text)};
+      else if (!Head.empty() && Head.front().Text == "typedef")
+        define(Head).Names = {hashOf(Head.back().Text)};
+    }
+    Head.clear();
+  }
+}
+
+FileSummary FileSummary::of(const std::string &Text,
+                            const api::Recognizer &Names) {
+  Summariser Cutter(Names);
+  Cutter.Result.NamesApi = Names.isMentionedIn(Text);
+  splitAtDirectives(
+      Text, [&](ArrayRef<Word> Line) { Cutter.directive(Line); },
+      [&](ArrayRef<Word> Words) { Cutter.code(Words); });
+  return std::move(Cutter.Result);
+}
+
+void BodyFilter::add(StringRef Path, const FileSummary &Summary, bool IsWhole) {
+  Files.emplace_back(&Summary, IsWhole || Summary.NamesApi);
+  if (!Files.back().second)
+    Filtered.insert(Path);
+}
+
+void BodyFilter::finish() {
+  using Definition = FileSummary::Definition;
+  llvm::DenseMap<uint32_t, llvm::SmallVector<const Definition *, 1>> ByName;
+  llvm::DenseSet<uint32_t> ApiUsers;
+  for (const auto &[Summary, IsWhole] : Files) {
+    for (const Definition &Each : Summary->Definitions) {
+      for (const uint32_t Name : Each.Names)
+        ByName[Name].push_back(&Each);
+      if (Each.NamesApi)
+        ApiUsers.insert(Each.Names.begin(), Each.Names.end());
+    }
+  }
+  std::vector<const Definition *> Level;
+  for (const auto &[Summary, IsWhole] : Files) {
+    for (const Definition &Each : Summary->Definitions) {
+      const bool IsCaller = llvm::any_of(
+          Each.Uses, [&](uint32_t Name) { return ApiUsers.contains(Name); });
+      if (IsWhole || IsCaller)
+        Level.push_back(&Each);
+    }
+  }
+  for (unsigned Hop = 0; Hop < MostHops; ++Hop) {
+    for (const Definition *User : std::exchange(Level, {}))
+      for (const uint32_t Name : User->Uses)
+        if (Needed.insert(Name).second)
+          llvm::append_range(Level, ByName.lookup(Name));
+  }
+  Files.clear();
+}
+
+bool BodyFilter::needs(StringRef Name) const {
+  return Needed.contains(hashOf(Name));
+}
+
+} // namespace cujit::cxx
