@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from suite.outcome import Failure, Unsupported, require
+from suite.outcome import Failure, Unsupported, require, require_failure
 
 from . import claims, declarations, functions, outputs
 from . import driver as _driver  # noqa: F401 (registers its scenarios)
@@ -37,8 +37,23 @@ def _check_row(api: Api, name: str) -> None:
     require(name in api.succeeded, f"the test of {name} never called it with success")
 
 
+def _check_controls(api: Api) -> None:
+    """The tests notice a catalog that is wrong."""
+    api.catalog["functions"].append(api.row("nvrtcVersion") | {"name": "nvrtcNew"})
+    require_failure("has no contract test", partial(_check_row, api, "nvrtcNew"))
+    api.catalog["functions"].pop()
+
+    api.row("nvJitLinkGetErrorLog")["output"]["empty_write"] = 0
+    require_failure("written when", partial(_check_row, api, "nvJitLinkGetErrorLog"))
+
+    api.row("nvrtcGetPTXSize")["parameters"][1]["type"] = "int *"
+    (nvrtc,) = (row for row in api.catalog["libraries"] if row["name"] == "NVRTC")
+    require_failure("static assert", partial(declarations.check_header, api, nvrtc))
+
+
 def tests(catalog: dict[str, Any]) -> dict[str, Test]:
     found = {
+        "controls": Test(_check_controls),
         "null-handle": Test(functions.check_null_handles),
         "include-lookup": Test(claims.check_include_lookup),
         "compile-order": Test(claims.check_compile_order),

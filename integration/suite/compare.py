@@ -52,15 +52,14 @@ def _compare_on(
     given = inputs_for(case.source_kind)[name]
     data, expected = kernel_data(f"{case.name} {name}")
     harm = HARMS[wake.harm] if wake else None
-    # Harm that needs no GPU is shown by the test that launches nothing, since a
-    # launch rules out the leak check, and cut-off code cannot safely be loaded.
-    shows_harm = harm is not None and (case.needs_gpu or not launch)
+    # A harm that needs no GPU is shown by the test that launches nothing.
+    shows_harm = case.needs_gpu or not launch
     sanitize = shows_harm and harm is not None and harm.needs_sanitizer
 
     after = programs[1].run(given, data, launch=launch, sanitize=sanitize)
     for fault in _faults(case, given, after, expected if launch else None):
         yield f"after {fault}"
-    if harm and not shows_harm:
+    if harm and not shows_harm and (harm.is_fatal or harm.breaks_code):
         return
     before = programs[0].run(given, data, launch=launch, sanitize=sanitize)
     if not (harm and wake):
@@ -69,7 +68,7 @@ def _compare_on(
         yield from _differences(before, after)
         return
     pair = Pair(before, after, wake.text.encode())
-    if not harm.is_shown(pair):
+    if shows_harm and not harm.is_shown(pair):
         yield (
             f"before does not show {wake.harm}; it exits with {before.status} and "
             f"prints {_brief(before.log)}\n{before.errors[:2000]}"

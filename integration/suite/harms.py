@@ -13,7 +13,6 @@ REPORTS = {
     "overflow": r"AddressSanitizer: [a-z-]+-buffer-overflow",
     "use-after-free": r"AddressSanitizer: heap-use-after-free",
     "crash": r"AddressSanitizer: SEGV",
-    "other-memory-error": r"ERROR: AddressSanitizer",
     # Only what the case allocated: the libraries lose some memory, too.
     "memory-leak": r"leak of .*\n(.+\n){1,2} +#[12] .*/subject\.c",
     "shared-byte": r"a shared one-byte object has changed",
@@ -22,6 +21,8 @@ REPORTS = {
 
 def reported_harms(run: Observation) -> list[str]:
     found = [name for name, text in REPORTS.items() if re.search(text, run.errors)]
+    if "ERROR: AddressSanitizer" in run.errors:
+        return found or ["a memory error"]
     if run.errors.count("program created") > run.errors.count("program destroyed"):
         found.append("leak")
     return found
@@ -43,6 +44,8 @@ class Harm:
     #: The faulty program does not get to its end, so nothing else is compared.
     is_fatal: bool = False
     needs_sanitizer: bool = False
+    #: The driver would read past the end of the code, so it is not loaded.
+    breaks_code: bool = False
 
     def without_trace(self, pair: Pair) -> Observation:
         if not self.excuses:
@@ -79,5 +82,5 @@ HARMS = {
     ),
     "lost-log": Harm(lambda p: not p.before.log and bool(p.after.log), "log"),
     "stray-nul": Harm(lambda p: p.before.code == (p.after.code or b"") + b"\0", "code"),
-    "truncated": Harm(_is_truncated, "code"),
+    "truncated": Harm(_is_truncated, "code", breaks_code=True),
 }

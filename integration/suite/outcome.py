@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 
@@ -19,6 +19,15 @@ class Unsupported(Exception):
 def require(condition: object, message: str) -> None:
     if not condition:
         raise Failure(message)
+
+
+def require_failure(expected: str, check: Callable[[], None]) -> None:
+    try:
+        check()
+    except Failure as failure:
+        require(expected in str(failure), f"failed for another reason: {failure}")
+    else:
+        raise Failure(f"passed, but should have failed with '{expected}'")
 
 
 def run_tool(

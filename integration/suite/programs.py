@@ -112,7 +112,7 @@ class Program:
             "TMPDIR": str(folder),
             # The driver maps memory into the shadow gap.
             "ASAN_OPTIONS": f"protect_shadow_gap=0:detect_leaks={leaks}",
-            # At exit, a pointer on the stack is a stale one.
+            # Reports are judged by their text. At exit, the stack's pointers are stale.
             "LSAN_OPTIONS": "exitcode=0:use_stacks=0:use_registers=0",
         }
         if not launch:

@@ -18,7 +18,7 @@ from .cases import Case, check_coverage, read_cases
 from .compare import complaints
 from .controls import CONTROLS, check_control
 from .machine import Machine
-from .outcome import Failure, Unsupported, require
+from .outcome import Failure, Unsupported, require, require_failure
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,6 @@ def check_case(machine: Machine, case: Case, launch: bool) -> None:
     after = fixed_text(machine.bundle, case)
     if found := complaints(machine, case, after, launch):
         raise Failure("\n".join([diff(case.path.read_text(), after), *found]))
-
-
-def check_coverage_control(kinds: dict[str, str], cases: list[Case]) -> None:
-    try:
-        check_coverage(kinds | {"unheard-of": "c"}, cases)
-    except Failure as failure:
-        require("unheard-of" in str(failure), f"failed for another reason: {failure}")
-    else:
-        raise Failure("a kind of fix with no case went unnoticed")
 
 
 def check_contract(machine: Machine, name: str) -> None:
@@ -76,7 +67,10 @@ def entries(machine: Machine, other_releases: list[Machine]) -> Iterator[Entry]:
         yield Entry(
             f"launch/{case.name}", partial(check_case, machine, case, True), True
         )
-    yield Entry("control/missing-case", partial(check_coverage_control, kinds, cases))
+    uncovered = partial(check_coverage, kinds | {"unheard-of": "c"}, cases)
+    yield Entry(
+        "control/missing-case", partial(require_failure, "unheard-of", uncovered)
+    )
     for control in CONTROLS:
         action = partial(check_control, machine, control)
         yield Entry(f"control/{control.name}", action, control.launch)
