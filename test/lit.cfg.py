@@ -18,7 +18,9 @@ config.excludes = ["Inputs", "adoption", "utils", "lit.local.cfg"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "test")
 
-printed = subprocess.check_output([sys.executable, here.parent / "scripts/install-cuda"])
+printed = subprocess.check_output(
+    [sys.executable, here.parent / "scripts/install-cuda"]
+)
 cuda = dict(word.split("=", 1) for word in shlex.split(printed.decode()))
 
 config.environment.update(

@@ -24,3 +24,8 @@ cujit_fuzzer(cujit-fuzz-cython
 cujit_fuzzer(cujit-fuzz-notebook
   SOURCES NotebookFuzzer.cpp ${python}/Notebook.cpp ${python}/NotebookJson.cpp
           ${python}/Tokens.cpp)
+
+set(lib "${PROJECT_SOURCE_DIR}/lib")
+cujit_fuzzer(cujit-fuzz-flags
+  SOURCES FlagsFuzzer.cpp ${lib}/flags/Flags.cpp ${lib}/flags/Nvcc.cpp)
+cujit_fuzzer(cujit-fuzz-edits SOURCES EditsFuzzer.cpp ${lib}/fix/Apply.cpp)

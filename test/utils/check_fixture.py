@@ -140,13 +140,18 @@ class Run:
             Finding(
                 self.origin(found["path"], found["line"]),
                 f"{found['message']} [{found['check']}]",
-                [(self.origin(n["path"], n["line"]), n["message"]) for n in found["notes"]],
+                [
+                    (self.origin(n["path"], n["line"]), n["message"])
+                    for n in found["notes"]
+                ],
             )
             for found in report["findings"]
         ]
 
     def complain(self, host: str, problems: list[tuple[int, str]]) -> None:
-        lines = [f"{self.fixture.path}:{n}: {host}: {why}" for n, why in sorted(problems)]
+        lines = [
+            f"{self.fixture.path}:{n}: {host}: {why}" for n, why in sorted(problems)
+        ]
         if lines:
             raise Failure("\n".join(lines))
 
@@ -154,7 +159,9 @@ class Run:
         directives = self.fixture.directives
         problems = []
         left = list(findings)
-        for line, text in directives["FINDING"] + (directives["STRICT"] if strict else []):
+        for line, text in directives["FINDING"] + (
+            directives["STRICT"] if strict else []
+        ):
             matches = [f for f in left if f.line == line and text in f.message]
             if matches:
                 left.remove(matches[0])
@@ -170,7 +177,9 @@ class Run:
 
     def compare_details(self, report: Any) -> None:
         def at(kind: str, line: int) -> list[Any]:
-            return [r for r in report[kind] if self.origin(r["path"], r["line"]) == line]
+            return [
+                r for r in report[kind] if self.origin(r["path"], r["line"]) == line
+            ]
 
         problems = []
         for line, verdict in self.fixture.directives["SITE"]:
@@ -195,7 +204,9 @@ class Run:
         options = [self.checks]
         if strict:
             listed = self.execute("cujit-clang-tidy", self.checks, "--list-checks")
-            keys = {f"{name}.StrictMode": True for name in re.findall(r"cujit-\S+", listed)}
+            keys = {
+                f"{name}.StrictMode": True for name in re.findall(r"cujit-\S+", listed)
+            }
             options.append("--config=" + json.dumps({"CheckOptions": keys}))
         self.compare("plugin", self.plugin(*options), strict)
 
@@ -253,7 +264,9 @@ class Run:
         texts += [self.fix_with_plugin()] if "plugin" in hosts else []
         if len(set(texts)) > 1:
             first, second = (text.splitlines(keepends=True) for text in texts)
-            raise Failure("".join(difflib.unified_diff(first, second, "command", "plugin")))
+            raise Failure(
+                "".join(difflib.unified_diff(first, second, "command", "plugin"))
+            )
         if texts:
             self.check_fixed(texts[0])
 
@@ -264,7 +277,9 @@ def main() -> int:
     )
     parser.add_argument("fixture", type=Path)
     parser.add_argument("scratch", type=Path)
-    parser.add_argument("--hosts", nargs="+", choices=("command", "plugin"), required=True)
+    parser.add_argument(
+        "--hosts", nargs="+", choices=("command", "plugin"), required=True
+    )
     parser.add_argument("--cuda-include", required=True)
     parser.add_argument("--cuda-python", required=True)
     try:

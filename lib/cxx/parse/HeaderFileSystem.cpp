@@ -97,10 +97,7 @@ static bool isMadeUp(StringRef Path) {
 
 ErrorOr<vfs::Status> HeaderFileSystem::status(const Twine &Spelling) {
   const std::string Path = Spelling.str();
-  // Clang opens files without asking first, so this can only be a folder.
-  const bool IsInferredFolder =
-      StringRef(Path).starts_with(InferredFolder) && !Made.contains(Path);
-  if (const std::string *Text = IsInferredFolder ? nullptr : textOf(Path))
+  if (const std::string *Text = textOf(Path))
     return madeUpStatus(Path, fs::file_type::regular_file, *Text);
   if (isMadeUp(Path))
     return madeUpStatus(Path, fs::file_type::directory_file, "");
