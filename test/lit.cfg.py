@@ -39,8 +39,12 @@ if config.has_plugin:
 python = shlex.quote(sys.executable)
 hosts = " ".join(sorted(config.available_features & {"command", "plugin"}))
 config.substitutions += [
-    # A project of its own, made of the test's parts, with the samples at hand.
-    ("%setup", "rm -rf %t && mkdir -p %t/.git && cd %t && split-file %s ."),
+    # A project of its own, made of the test's parts.
+    (
+        "%setup",
+        "rm -rf %t && { ! grep -q '^#--- ' %s || split-file %s %t; } && "
+        "mkdir -p %t/.git && cd %t",
+    ),
     ("%samples", shlex.quote(str(here / "Inputs/samples"))),
     (
         "%check_fixture",

@@ -1,6 +1,7 @@
 #include "lib/audit/Selection.h"
 #include "lib/audit/Files.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <mutex>
@@ -70,9 +71,7 @@ void Selection::addNamed(const std::string &Path) {
 }
 
 void Selection::addLinks(llvm::ArrayRef<std::string> Links) {
-  std::vector<std::string> RealFolders;
-  for (const std::string &Folder : Folders)
-    RealFolders.push_back(realPath(Folder));
+  const auto RealFolders = llvm::map_to_vector(Folders, realPath);
   for (const std::string &Link : Links) {
     const std::string Target = realPath(Link);
     if (languageOf(Target).has_value() != fs::is_directory(Target) &&

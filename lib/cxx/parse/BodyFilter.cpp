@@ -72,10 +72,12 @@ FileSummary::Definition &Summariser::define(ArrayRef<Word> Words) {
 }
 
 void Summariser::directive(ArrayRef<Word> Line) {
-  if (const StringRef Header = includedName(Line); !Header.empty())
-    Result.Includes.push_back(Header.str());
-  else if (Line.size() > 3 && Line[1].Text == "define")
-    define(Line.drop_front(3)).Names = {hashOf(Line[2].Text)};
+  if (const StringRef Header = includedName(Line); !Header.empty()) {
+Result.Includes.push_back(Header.str());
+Result.IncludesInBody |= Depth > 0;
+} else if (Line.size() > 3 && Line[1].Text == "define") {
+define(Line.drop_front(3)).Names = {hashOf(Line[2].Text)};
+}
 }
 
 void Summariser::openBrace() {
@@ -147,7 +149,7 @@ FileSummary FileSummary::of(const std::string &Text,
 }
 
 void BodyFilter::add(StringRef Path, const FileSummary &Summary, bool IsWhole) {
-  Files.emplace_back(&Summary, IsWhole || Summary.NamesApi);
+  Files.emplace_back(&Summary, IsWhole || Summary.NamesApi || Summary.IncludesInBody);
   if (!Files.back().second)
     Filtered.insert(Path);
 }

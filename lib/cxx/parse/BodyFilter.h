@@ -22,7 +22,8 @@ struct FileSummary {
 
   std::vector<std::string> Includes;
   std::vector<Definition> Definitions;
-  bool NamesApi = false;
+bool NamesApi = false;
+bool IncludesInBody = false; ///< Part of a function lies in another file.
 
   static FileSummary of(const std::string &Text, const api::Recognizer &Names);
 };

@@ -39,7 +39,7 @@ void splitAtDirectives(const std::string &Text,
 StringRef includedName(ArrayRef<Word> Line) {
   if (Line.size() < 3 || Line[1].Text != "include" || Line[2].isName())
     return "";
-  const StringRef Rest(Line[2].Text.data(),
+  const StringRef Rest(Line[2].Text.begin(),
                        Line.back().Text.end() - Line[2].Text.begin());
   return Rest.substr(1).take_until([](char C) { return C == '"' || C == '>'; });
 }
