@@ -62,6 +62,17 @@ const Function *findFunction(StringRef Name) {
   return Index.lookup(Name);
 }
 
+bool isNamedIn(StringRef Identifier) {
+  const auto Stems = {"rtc",   "nvvm",   "nvJit",   "nvPTX",
+                      "nvFat", "cuLink", "LoadData"};
+  return llvm::any_of(
+             Stems,
+             [&](StringRef Stem) { return Identifier.contains(Stem); }) &&
+         llvm::any_of(functions(), [&](const Function &Entry) {
+           return Identifier.contains(Entry.Name);
+         });
+}
+
 const Function *findSnakeFunction(StringRef Module, StringRef Name) {
   for (const Function &Entry : functions())
     if (!Name.empty() && Entry.SnakeName == Name &&

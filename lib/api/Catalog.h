@@ -151,6 +151,13 @@ llvm::ArrayRef<LibraryInfo> libraries();
 const LibraryInfo &info(Library Lib);
 /// Looks up a C name, with or without the version marks that headers add.
 const Function *findFunction(llvm::StringRef Name);
+/// Whether an identifier holds the name of a function, as a wrapper's often
+/// does.
+bool isNamedIn(llvm::StringRef Identifier);
+/// Whether the function only puts a status into words.
+inline bool describesStatus(llvm::StringRef Name) {
+  return Name.ends_with("GetErrorString") || Name.ends_with("GetErrorName");
+}
 const Function *findSnakeFunction(llvm::StringRef Module, llvm::StringRef Name);
 const Constant *findConstant(llvm::StringRef Name);
 /// The function that destroys what \p Creator makes.

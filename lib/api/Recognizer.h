@@ -26,6 +26,8 @@ public:
   /// Finds a wrapper by its qualified name or any tail of that name.
   const Wrapper *findWrapper(llvm::StringRef QualifiedName) const;
 
+  bool hasWrappers() const { return !Wrappers.empty(); }
+
   /// A quick test of whether a file is worth parsing.
   bool isMentionedIn(llvm::StringRef Text) const;
 

@@ -2,15 +2,68 @@
 #ifndef CUJIT_IR_UNIT_H
 #define CUJIT_IR_UNIT_H
 
+#include "lib/ir/IR.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/raw_ostream.h"
+#include <deque>
+#include <map>
+#include <memory>
+
+namespace cujit::fix {
+class Rewriter;
+} // namespace cujit::fix
 
 namespace cujit::ir {
 
+struct Class {
+  std::vector<std::string> Bases;
+  /// Function keys by method name.
+  llvm::StringMap<std::string> Methods;
+};
+
+/// A name that a Python module takes from another file.
+struct Import {
+  llvm::StringRef Home;
+  std::string Name;
+};
+
+/// A retrieval call that is in the text, whether or not any path reaches it.
+struct Mention {
+  const api::Function *Api;
+  Span Where;
+};
+
 class Unit {
 public:
+  explicit Unit(Language Lang) : Lang(Lang) {}
+
+  Function &addFunction(llvm::StringRef Key);
+  const Function *find(llvm::StringRef Key) const { return ByKey.lookup(Key); }
+  const Function *findMethod(llvm::StringRef ClassName,
+                             llvm::StringRef Method) const;
+  const std::deque<Function> &functions() const { return Functions; }
+
+  llvm::StringRef intern(llvm::StringRef Path) {
+    return Paths.insert(Path).first->getKey();
+  }
+
   /// Lets the unit outlive its syntax tree; it then offers no fixes.
-  void dropSyntax() {}
-  void print(llvm::raw_ostream &) const {}
+  void dropSyntax() { Syntax.reset(); }
+  void print(llvm::raw_ostream &OS) const;
+
+  Language Lang;
+  llvm::StringRef MainFile;
+  bool UsesThreads = false;
+  std::map<std::string, Class, std::less<>> Classes;
+  llvm::StringMap<Import> Imports;
+  std::vector<Mention> Mentions;
+  std::shared_ptr<fix::Rewriter> Syntax;
+
+private:
+  std::deque<Function> Functions;
+  llvm::StringMap<const Function *> ByKey;
+  llvm::StringSet<> Paths;
 };
 
 } // namespace cujit::ir
