@@ -1,0 +1,445 @@
+// What a call of an API function does to handles, sizes and buffers.
+#include "lib/analysis/CompileOptions.h"
+#include "lib/analysis/Sequences.h"
+#include "lib/analysis/Texts.h"
+
+using cujit::api::Action;
+using cujit::api::Role;
+using cujit::ir::Convention;
+using cujit::ir::Storage;
+using llvm::StringRef;
+
+namespace cujit::analysis {
+namespace {
+
+class ApiModel {
+public:
+  ApiModel(Operation &X, const ir::Op &Named) : X(X), S(X.S), Fn(*Named.Api) {
+    Call.Fn = &Fn;
+    Call.At = X.place();
+    Call.Binding = Named.Binding;
+    Call.NamedAt = &Named == &X.O ? nullptr : &Named;
+  }
+
+  bool bindArguments(size_t First);
+  Value apply();
+
+private:
+  bool returnsResults() const {
+    return Call.Binding == Convention::Tuple ||
+           Call.Binding == Convention::Raises;
+  }
+  Value handleValue();
+  Handle *handle();
+  llvm::SmallVector<Item> elements(const Argument *List,
+                                   const Argument *Count) const;
+  std::shared_ptr<const OptionList> readOptions();
+  void readInputs();
+  void applyJitOptions();
+  void setResult(Role R, const Value &Result);
+  Symbol outputSize(const api::Output &Output);
+  void create();
+  void retrieve();
+  void takeEffect();
+  Value finish();
+
+  Operation &X;
+  State &S;
+  const api::Function &Fn;
+  ApiCall Call;
+  llvm::SmallVector<Argument> Results;
+  llvm::SmallVector<Value, 0> Retained;
+};
+
+} // namespace
+
+bool ApiModel::bindArguments(size_t First) {
+  llvm::SmallVector<size_t> Wanted;
+  for (const auto &[Index, Param] : llvm::enumerate(Fn.Parameters))
+    if (!returnsResults() || !api::isResult(Param.Use))
+      Wanted.push_back(Index);
+  Call.Args.resize(Fn.Parameters.size());
+  if (X.Args.size() - First != Wanted.size())
+    return false;
+  const size_t FirstKeyword = X.Args.size() - X.O.Keywords.size();
+  for (size_t I = First; I < X.Args.size(); ++I) {
+    size_t Position = Wanted[I - First];
+    if (I >= FirstKeyword) {
+      const auto Match =
+          llvm::find_if(Fn.Parameters, [&](const api::Parameter &P) {
+            return P.Name == X.O.Keywords[I - FirstKeyword];
+          });
+      if (Match == Fn.Parameters.end())
+        return false;
+      Position = Match - Fn.Parameters.begin();
+    }
+    Call.Args[Position] = X.argument(I);
+  }
+  return true;
+}
+
+Value ApiModel::handleValue() {
+  if (const Argument *Direct = Call.argument(Role::Handle))
+    return X.unbox(Direct->Held);
+  const Argument *Address = Call.argument(Role::HandleAddress);
+  if (!Address)
+    return {};
+  const Object *Cell = S.objectOf(Address->Held);
+  const bool IsPointer =
+      !X.isPython() ||
+      (Cell && Address->Held.isReference() && Cell->Kind != Storage::Box);
+  return IsPointer && !Address->Held.isNull() ? X.load(Address->Held)
+                                              : X.unbox(Address->Held);
+}
+
+/// The call's handle, which is added to the path if it came from elsewhere.
+Handle *ApiModel::handle() {
+  const Symbol Id = Call.HandleValue.asSymbol();
+  if (!Id)
+    return nullptr;
+  if (!S.findHandle(Id)) {
+    Handle &Added = S.Handles.emplace_back();
+    Added.Id = Id;
+    Added.Lib = Fn.Lib;
+  }
+  return S.findHandle(Id);
+}
+
+/// The known elements of an array that the call reads.
+llvm::SmallVector<Item> ApiModel::elements(const Argument *List,
+                                           const Argument *Count) const {
+  const Object *O = List ? S.objectOf(List->Held) : nullptr;
+  if (!O || (List->Held.isReference() && List->Held.Amount != 0))
+    return {};
+  llvm::SmallVector<Item> Known(O->Items);
+  const auto Limit = Count ? Count->Held.asConstant() : std::nullopt;
+  if (Limit && !O->Loose && *Limit >= 0 &&
+      static_cast<size_t>(*Limit) < Known.size())
+    Known.truncate(*Limit);
+  // Which of them a count that depends on the path takes in is not known.
+  if (Count && !Limit && !O->isGrowable()) {
+    const Range Counts = S.Known.bounds(Count->Held.Amount);
+    if (Counts.Low >= 0 && static_cast<size_t>(Counts.Low) < Known.size() &&
+        Counts.High != Unbounded)
+      Known.truncate(Counts.Low);
+  }
+  return Known;
+}
+
+std::shared_ptr<const OptionList> ApiModel::readOptions() {
+  const Argument *List = Call.argument(Role::Options);
+  if (!List)
+    return nullptr;
+  const Argument *Count = Call.argument(Role::OptionCount);
+  auto Options = std::make_shared<OptionList>();
+  const Object *O = S.objectOf(List->Held);
+  const llvm::SmallVector<Item> Known = elements(List, Count);
+  Options->Complete =
+      List->Held.isNull() || Count->Held.isNull() ||
+      (O && !O->Open && (O->isGrowable() || Count->Held.asConstant())) ||
+      (O && !O->Loose &&
+       Count->Held.asConstant() == static_cast<int64_t>(Known.size()));
+  for (const Item &Element : Known) {
+    const Value Pointer = X.unbox(Element.Held);
+    const Object *Text = S.objectOf(Pointer);
+    Option &Added = Options->Known.emplace_back();
+    Added.Text = Text && (Pointer.isNumber() || Pointer.Amount == 0)
+                     ? Text->Text
+                     : std::string(1, ir::Hole);
+    Added.MadeAt = Text ? Text->MadeAt : nullptr;
+    Added.Sources = S.sourcesOf(Pointer);
+    Options->Complete &=
+        !StringRef(Added.Text).ltrim('-').starts_with({&ir::Hole, 1});
+  }
+  return Options;
+}
+
+void ApiModel::readInputs() {
+  for (const auto &[Param, Arg] : llvm::zip(Fn.Parameters, Call.Args)) {
+    const Argument Given{X.unbox(Arg.Held), Arg.Where};
+    switch (Param.Use) {
+    case Role::String:
+    case Role::Source:
+    case Role::ProgramName:
+      X.use(Use::CString, Given, std::nullopt, Storage::Unknown, &Call);
+      break;
+    case Role::Image: {
+      const Argument *Size = Call.argument(Role::ImageSize);
+      X.use(Use::Image, Given,
+            Size ? std::optional(X.numberOf(Size->Held)) : std::nullopt,
+            Storage::Unknown, &Call);
+      break;
+    }
+    case Role::Options:
+    case Role::Headers:
+      X.use(Use::Peek, Given, std::nullopt, Storage::Unknown, &Call);
+      for (const Item &Element :
+           elements(&Arg, Call.argument(Param.Use == Role::Options
+                                            ? Role::OptionCount
+                                            : Role::HeaderCount)))
+        X.use(Use::CString, {Element.Held, Element.Where}, std::nullopt,
+              Storage::Unknown, &Call);
+      break;
+    case Role::Other:
+      X.use(Use::Peek, Given, std::nullopt, Storage::Unknown, &Call);
+      break;
+    default:
+      break;
+    }
+  }
+  // Destroying the link state is the one call that leaves its options alone.
+  if (const Handle *H = handle(); H && Fn.Does != Action::Destroy)
+    for (const Value &Kept : llvm::to_vector(H->Retained))
+      X.use(Use::Peek, {Kept, nullptr}, std::nullopt, Storage::Unknown, &Call);
+}
+
+void ApiModel::applyJitOptions() {
+  const Argument *Values = Call.argument(Role::JitValues);
+  const Argument *Count = Call.argument(Role::JitCount);
+  if (!Values || Count->Held.isNull())
+    return;
+  const llvm::SmallVector<Item> Keys =
+      elements(Call.argument(Role::JitKeys), Count);
+  const llvm::SmallVector<Item> Given = elements(Values, Count);
+  llvm::SmallVector<JitOption> Options;
+  llvm::SmallVector<size_t> SizeSlots;
+  for (size_t I = 0; I < std::min(Keys.size(), Given.size()); ++I) {
+    const auto Key = X.unbox(Keys[I].Held).asConstant();
+    if (!Key || Given[I].Held.Is == Value::Unset)
+      continue;
+    const bool ByAddress = Given[I].Held.Raw && X.isPython();
+    Options.push_back(
+        {*Key,
+         {ByAddress ? Given[I].Held : X.unbox(Given[I].Held), Given[I].Where}});
+    if (*Key == api::JitInfoLogSize || *Key == api::JitErrorLogSize)
+      SizeSlots.push_back(I);
+  }
+  X.Engine.notify(&Observer::onJitOptions, Call,
+                  llvm::ArrayRef<JitOption>(Options), S);
+
+  // cuda.bindings makes its own array, and keeps what is in it alive.
+  if (!X.isPython())
+    Retained.push_back(Values->Held);
+  for (const JitOption &Log : Options) {
+    if (Log.Key != api::JitInfoLog && Log.Key != api::JitErrorLog)
+      continue;
+    const auto *Size = llvm::find_if(
+        Options, [&](const JitOption &O) { return O.Key == Log.Key + 1; });
+    X.use(Use::Peek, Log.Given, std::nullopt, Storage::Unknown, &Call);
+    if (Size != Options.end() && Size->Given.Held.isNumber())
+      X.Engine.notify(&Observer::onWrite,
+                      Write{&Call, nullptr, Log.Given, Size->Given.Held.Amount,
+                            Size->Given.Where, false},
+                      S);
+    Retained.push_back(Log.Given.Held);
+    if (S.find(Log.Given.Held.Target) && !S.find(Log.Given.Held.Target)->DiedAt)
+      X.invalidate(Value::reference(Log.Given.Held.Target, /*Raw=*/true));
+  }
+  if (!returnsResults() && Fn.Does != Action::Create)
+    for (const size_t Slot : SizeSlots)
+      S.edit(S.idOf(Values->Held)).Items[Slot].Held =
+          X.unknown({}, Origin::UsedLength);
+}
+
+void ApiModel::setResult(Role R, const Value &Result) {
+  if (returnsResults())
+    return Results.push_back({Result, &X.O.Where});
+  const Argument *Address = Call.argument(R);
+  if (!Address || Address->Held.isNull())
+    return;
+  // An unknown Python object that a result is written to is a ctypes scalar.
+  if (const ObjectId Id = S.idOf(Address->Held);
+      X.isPython() && S.find(Id) && S.find(Id)->Kind == Storage::Unknown)
+    S.edit(Id).Kind = Storage::Box;
+  X.store(Address->Held, {Result, &X.O.Where});
+}
+
+/// One symbol for each output of each handle, from one compile to the next.
+Symbol ApiModel::outputSize(const api::Output &Output) {
+  const Handle *H = handle();
+  SymbolInfo Info;
+  Info.From = Origin::OutputSize;
+  Info.Bounds = Range::atLeast(Output.EmptySize.value_or(1));
+  Info.Api = api::findFunction(Output.Query);
+  Info.Handle = H ? H->Id : NoSymbol;
+  Info.Generation = H ? H->CompileStatus : NoSymbol;
+  return S.world().symbol({&Output, nullptr, Info.Handle, Info.Generation},
+                          Info);
+}
+
+void ApiModel::create() {
+  SymbolInfo Info;
+  Info.From = Origin::Handle;
+  Info.Bounds = Range::atLeast(1);
+  Handle Made;
+  Made.Id = X.newSymbol(Info);
+  Made.Lib = Fn.Lib;
+  Made.CreatedAt = Call.At;
+  Made.Creator = &Fn;
+  Made.CreateStatus = Call.Status;
+  Made.Options = Call.Options;
+  Made.Retained = Retained;
+  if (const Argument *Name = Call.argument(Role::ProgramName);
+      Name && S.objectOf(X.unbox(Name->Held))) {
+    // The name's storage may be gone by the time that it is asked about.
+    Object Copy = *S.objectOf(X.unbox(Name->Held));
+    Copy.External = false;
+    Made.Name = X.make(std::move(Copy));
+  }
+  if (const Argument *Source = Call.argument(Role::Source))
+    if (const Object *Text = S.objectOf(Source->Held);
+        Text && Text->hasExactText())
+      Made.MayInclude = StringRef(Text->Text).contains("include");
+  S.world().info(Call.Status).Handle = Made.Id;
+  llvm::erase_if(S.Handles,
+                 [&](const Handle &Old) { return Old.Id == Made.Id; });
+  S.Handles.push_back(Made);
+  setResult(Role::HandleOut, Value::symbol(Made.Id));
+}
+
+void ApiModel::retrieve() {
+  const api::Output &Output = *Fn.Fetches;
+  Argument Destination = *Call.argument(Role::Destination);
+  Destination.Held = X.unbox(Destination.Held);
+  const Symbol Size = outputSize(Output);
+  const Handle *H = handle();
+  const bool Binary =
+      Output.isBinary() ||
+      (Output.Holds == api::Content::PtxOrBinary && H &&
+       findOption(H->Options.get(), OptionKind::LinkTimeOptimise));
+  X.Engine.notify(
+      &Observer::onWrite,
+      Write{&Call, &Output, Destination, Term::of(Size), nullptr, Binary}, S);
+
+  const Value &Pointer = Destination.Held;
+  const ObjectId Id = S.idOf(Pointer);
+  if (!S.find(Id) || Output.Holds == api::Content::Integers)
+    return X.invalidate(Value::reference(Id, /*Raw=*/true));
+  Content Fetched{&Output, Call.At,
+                  Size,    Pointer.isReference() ? Pointer.Amount : Term(0),
+                  Binary,  Output.Terminated && !Binary};
+  Object &Buffer = S.edit(Id);
+  if (Buffer.Holds && Buffer.Holds->Start == Fetched.Start &&
+      !Buffer.Holds->WasRead)
+    Fetched.Overwrote = Buffer.Holds->FetchedAt.At;
+  Buffer.Holds = Fetched;
+  Buffer.Items.clear();
+  Buffer.Text.assign(1, ir::Hole);
+  Buffer.SameAs = NoSymbol;
+  Buffer.Unterminated = false;
+  if (const Object *Cell = S.find(Pointer.Via);
+      Cell && Cell->Items.size() == 1 && Cell->Items[0].Held.Target == Id &&
+      (Cell->Items[0].Held.Raw || X.isPython()))
+    S.edit(Pointer.Via).Items[0].Held.Expects = Call.At.At;
+}
+
+void ApiModel::takeEffect() {
+  Handle *H = handle();
+  if (H && Fn.Fetches && Fn.Fetches->isLog())
+    H->LogWasAskedFor = true;
+  switch (Fn.Does) {
+  case Action::Create:
+    return create();
+  case Action::Destroy:
+    if (H && !H->DestroyedAt)
+      H->DestroyedAt = Call.At;
+    if (const Argument *Address = Call.argument(Role::HandleAddress);
+        Address && !returnsResults() &&
+        (Address->Held.isReference() || !X.isPython()))
+      setResult(Role::HandleAddress, Value::number(0));
+    return;
+  case Action::Compile:
+    if (H) {
+      H->CompiledAt = Call.At;
+      H->Compiler = &Fn;
+      H->CompileStatus = Call.Status;
+      H->LogWasAskedFor = false;
+      H->Queries.clear();
+      if (Call.Options)
+        H->Options = Call.Options;
+    }
+    return;
+  case Action::AddInput:
+    if (H && H->InputStatuses.size() < 8)
+      H->InputStatuses.push_back(Call.Status);
+    return;
+  case Action::QuerySize:
+    if (H) {
+      llvm::erase_if(H->Queries,
+                     [&](const auto &Old) { return Old.first == Fn.Fetches; });
+      H->Queries.emplace_back(Fn.Fetches, &X.O);
+    }
+    return setResult(Role::SizeOut, Value::symbol(outputSize(*Fn.Fetches)));
+  case Action::Retrieve:
+    return retrieve();
+  case Action::QueryVersion:
+    setResult(Role::MajorOut, Value::symbol(World::MajorVersion));
+    return setResult(Role::MinorOut, Value::symbol(World::MinorVersion));
+  default:
+    return;
+  }
+}
+
+Value ApiModel::finish() {
+  const Term Status = Term::of(Call.Status);
+  const bool Raises =
+      Call.Binding == Convention::Raises ||
+      (Call.Binding == Convention::MaybeChecked && X.O.has(ir::Discarded));
+  if (Raises) {
+    State Failed = S;
+    Failed.Unsure |= Call.Binding == Convention::MaybeChecked;
+    Failed.OtherFailure |= Fn.Does != Action::Compile;
+    if (Failed.Known.assume(Fact::differs(Status, 0)))
+      X.forkThrow(std::move(Failed));
+    if (!S.Known.assume(Fact::equal(Status, 0)))
+      return X.abandon();
+  }
+  if (Call.Binding == Convention::Tuple)
+    Results.insert(Results.begin(), {Value::number(Status), &X.O.Where});
+  else if (Call.Binding != Convention::Raises)
+    return Value::number(Status);
+  else if (Results.size() <= 1)
+    return Results.empty() ? Value::none() : Results[0].Held;
+  return gather(X, Storage::Tuple, Results);
+}
+
+Value ApiModel::apply() {
+  Call.HandleValue = handleValue();
+  SymbolInfo Info;
+  Info.From = Origin::Status;
+  Info.Bounds = Range::atLeast(0);
+  Info.Api = &Fn;
+  Info.MadeAt = &X.O;
+  if (Fn.Does == Action::Compile)
+    Info.Handle = Call.HandleValue.asSymbol();
+  Call.Status = X.newSymbol(Info);
+  Call.Options = readOptions();
+  handle();
+
+  X.Engine.notify(&Observer::onCall, Call, S);
+  readInputs();
+  applyJitOptions();
+  takeEffect();
+  for (const api::Parameter &Param : Fn.Parameters) {
+    if (Param.Use == Role::OtherOut)
+      setResult(Param.Use, X.unknown({}, Origin::Result));
+    if (Param.Use != Role::BorrowedOut)
+      continue;
+    // cuda.bindings copies a name, but not a linked image.
+    const bool IsCopy = returnsResults() && Fn.Does == Action::GetName;
+    Object Borrowed;
+    Borrowed.Kind = IsCopy ? Storage::Bytes : Storage::Heap;
+    Borrowed.Lender = IsCopy ? NoSymbol : Call.HandleValue.asSymbol();
+    setResult(Param.Use, X.make(std::move(Borrowed)));
+  }
+  return finish();
+}
+
+std::optional<Value> applyApi(Operation &X, const ir::Op &Named, size_t First) {
+  ApiModel Model(X, Named);
+  if (!Model.bindArguments(First))
+    return std::nullopt;
+  return Model.apply();
+}
+
+} // namespace cujit::analysis

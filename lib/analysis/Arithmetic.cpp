@@ -1,0 +1,208 @@
+// Binary operators and truth.
+#include "lib/analysis/Operation.h"
+#include "lib/analysis/Sequences.h"
+#include "lib/analysis/Texts.h"
+
+using cujit::ir::Operator;
+using cujit::ir::Storage;
+
+namespace cujit::analysis {
+
+Term truthOf(const State &S, const Value &V, bool IsPython) {
+  if (V.Is == Value::Unset)
+    return Term::of(S.world().freshSymbol());
+  if (!V.isReference())
+    return V.Amount;
+  const Object *O = S.find(V.Target);
+  if (!IsPython || V.Raw || !O || O->Kind == Storage::Record ||
+      O->Kind == Storage::File || O->Kind == Storage::Cell || O->Temporary)
+    return 1;
+  if (O->Kind == Storage::Box && !O->Items.empty())
+    return truthOf(S, O->Items[0].Held, /*IsPython=*/false);
+  // A copy of an unknown text is empty exactly when that text is false.
+  return O->SameAs ? Term::of(O->SameAs) : S.lengthOf(V.Target);
+}
+
+static bool isComparison(Operator Oper) {
+  return Oper >= Operator::Equal && Oper <= Operator::GreaterEqual;
+}
+
+static Fact relation(Operator Oper, const Term &Difference) {
+  switch (Oper) {
+  case Operator::Equal:
+    return Fact::equal(Difference, 0);
+  case Operator::NotEqual:
+    return Fact::differs(Difference, 0);
+  case Operator::Less:
+    return Fact::atMost(Difference, -1);
+  case Operator::LessEqual:
+    return Fact::atMost(Difference, 0);
+  case Operator::Greater:
+    return Fact::atLeast(Difference, 1);
+  default:
+    return Fact::atLeast(Difference, 0);
+  }
+}
+
+/// Orders a pair such as (major, minor) as one number.
+static std::optional<Term> pairRank(const State &S, const Value &V) {
+  const Object *O = V.isReference() ? S.find(V.Target) : nullptr;
+  if (!O || O->Kind != Storage::Tuple || O->Items.empty() ||
+      O->Items.size() > 2)
+    return std::nullopt;
+  Term Rank;
+  int64_t Weight = 1000;
+  for (const Item &Part : O->Items) {
+    if (!Part.Held.isNumber())
+      return std::nullopt;
+    Rank = Rank + Part.Held.Amount * std::exchange(Weight, 1);
+  }
+  return Rank;
+}
+
+/// A term with the sign of A - B, if the two can be compared.
+static std::optional<Term> difference(Operation &X, const Value &A,
+                                      const Value &B) {
+  const State &S = X.S;
+  if (A.Is == Value::None || B.Is == Value::None) {
+    const Value &Other = A.Is == Value::None ? B : A;
+    const Symbol Unknown = Other.asSymbol();
+    const bool IsKnownNumber =
+        Other.isNumber() &&
+        (!Unknown || S.info(Unknown).From == Origin::Status ||
+         S.info(Unknown).From == Origin::OutputSize);
+    return Other.isReference() || IsKnownNumber ? Term(1) : Other.Amount;
+  }
+  if (A.isNumber() && B.isNumber())
+    return A.Amount - B.Amount;
+  if (A.isNull() || B.isNull())
+    return A.isNull() ? truthOf(S, B, X.isPython()) * -1
+                      : truthOf(S, A, X.isPython());
+  if (A.isReference() && A.Target == B.Target)
+    return A.Amount - B.Amount;
+  if (!X.isPython() && A.isReference() && B.isReference()) {
+    auto IsOwn = [&](const Value &V) {
+      return !S.world().identity(V.Target).Pointer;
+    };
+    return IsOwn(A) && IsOwn(B) ? std::optional(Term(1)) : std::nullopt;
+  }
+  if (auto First = pairRank(S, A), Second = pairRank(S, B); First && Second)
+    return *First - *Second;
+  if (X.O.Oper == Operator::Equal || X.O.Oper == Operator::NotEqual)
+    return textDifference(S, A, B);
+  return std::nullopt;
+}
+
+/// The quotient by a positive constant, tied to the dividend by a fact.
+static Value divide(Operation &X, const Term &Dividend, int64_t Divisor) {
+  if (Dividend.isConstant() && Dividend.constant() >= 0)
+    return Value::number(Dividend.constant() / Divisor);
+  if (Divisor == 1)
+    return Value::number(Dividend);
+  Value Quotient = X.unknown(X.Args);
+  if (X.S.isTracked(Dividend) &&
+      !X.S.Known.assume(
+          {Dividend - Quotient.Amount * Divisor, {0, Divisor - 1}, false}))
+    return X.abandon();
+  return Quotient;
+}
+
+static std::optional<Value> arithmetic(Operation &X, const Term &A,
+                                       const Term &B) {
+  switch (X.O.Oper) {
+  case Operator::Add:
+    return Value::number(A + B);
+  case Operator::Subtract:
+    return Value::number(A - B);
+  case Operator::Multiply:
+    if (A.isConstant() || B.isConstant())
+      return Value::number(A.isConstant() ? B * A.constant()
+                                          : A * B.constant());
+    return std::nullopt;
+  case Operator::Divide:
+    if (B.isConstant() && B.constant() > 0)
+      return divide(X, A, B.constant());
+    return std::nullopt;
+  default:
+    return std::nullopt;
+  }
+}
+
+static std::optional<Value> onObjects(Operation &X, const Value &A,
+                                      const Value &B) {
+  const Operator Oper = X.O.Oper;
+  if (A.Raw && A.Target == B.Target && Oper == Operator::Subtract)
+    return Value::number(A.Amount - B.Amount);
+  if ((A.Raw || !X.isPython()) && A.isReference() && B.isNumber() &&
+      (Oper == Operator::Add || Oper == Operator::Subtract)) {
+    Value Moved = A;
+    Moved.Amount =
+        Oper == Operator::Add ? A.Amount + B.Amount : A.Amount - B.Amount;
+    return Moved;
+  }
+  const Object *Sequence = X.S.find(A.isReference() ? A.Target : B.Target);
+  if (!X.isPython() || !Sequence ||
+      (!Sequence->isText() && !Sequence->isGrowable()))
+    return std::nullopt;
+  if (Oper == Operator::Multiply)
+    return A.isReference() ? repeat(X, 0, 1) : repeat(X, 1, 0);
+  if (Oper == Operator::Modulo && A.isReference())
+    return format(X, Sequence->Kind);
+  // Path objects are joined with a slash.
+  if (Sequence->isText() && (Oper == Operator::Add || Oper == Operator::Divide))
+    return concatenate(X, {X.argument(0), X.argument(1)}, Sequence->Kind);
+  if (Oper == Operator::Add)
+    return joinLists(X);
+  return std::nullopt;
+}
+
+Value applyBinary(Operation &X) {
+  const Value &A = X.Args[0];
+  const Value &B = X.Args[1];
+  std::optional<Value> Result;
+  if (A.Is == Value::Unset || B.Is == Value::Unset)
+    return X.unknown();
+  if (isComparison(X.O.Oper)) {
+    if (const auto Difference = difference(X, A, B);
+        Difference && Difference->isTame())
+      Result = X.test(relation(X.O.Oper, *Difference));
+  } else if (A.isNumber() && B.isNumber()) {
+    Result = arithmetic(X, A.Amount, B.Amount);
+  } else {
+    Result = onObjects(X, A, B);
+  }
+  if (Result && Result->Amount.isTame())
+    return *Result;
+  return pureResult(X, std::to_string(static_cast<int>(X.O.Oper)) + X.O.Name);
+}
+
+Value pureResult(Operation &X, std::string Call, bool Revealing) {
+  llvm::raw_string_ostream Key(Call);
+  for (const Value &Arg : X.Args) {
+    const Object *O = X.S.objectOf(Arg);
+    if (O && Arg.isReference() && O->hasExactText() && !O->Text.empty()) {
+      Key << '"' << O->Text;
+      continue;
+    }
+    Key << ',' << Arg.Target << ':' << Arg.Amount.constant();
+    for (const auto &[S, Factor] : Arg.Amount.parts())
+      Key << '+' << S << '*' << Factor;
+    if (!O)
+      continue;
+    Key << '@' << O->Epoch << '#' << O->Items.size();
+    if (O->Length && O->Length->isConstant())
+      Key << '/' << O->Length->constant();
+  }
+  Symbol &Known = X.S.world().pureResult(Call);
+  if (!Known) {
+    SymbolInfo Info = X.S.info(X.unknown(X.Args, Origin::Result).asSymbol());
+    if (!Revealing)
+      Info.Sources.clear();
+    if (llvm::StringRef(X.O.Name).contains_insensitive("version"))
+      Info.From = Origin::OtherVersion;
+    Known = X.S.world().freshSymbol(std::move(Info));
+  }
+  return Value::symbol(Known);
+}
+
+} // namespace cujit::analysis

@@ -1,0 +1,319 @@
+#include "lib/analysis/Executor.h"
+#include "lib/analysis/Merge.h"
+#include "lib/analysis/Operation.h"
+
+namespace cujit::analysis {
+
+// A loop whose test has one outcome each time is unrolled within these limits.
+static constexpr unsigned MaxExactRounds = 48;
+static constexpr size_t MaxExactSteps = 4000;
+
+Value readRegister(const State &S, unsigned Depth, ir::Reg Number) {
+  for (const State::Register &R : llvm::reverse(S.Registers))
+    if (R.Depth == Depth && R.Number == Number)
+      return R.Held;
+  return {};
+}
+
+void writeRegister(State &S, unsigned Depth, ir::Reg Number, Value Held) {
+  S.Registers.push_back({Depth, Number, std::move(Held)});
+}
+
+Value takeResult(State &S, unsigned Depth) {
+  Value Result = readRegister(S, Depth, ir::ReturnReg);
+  llvm::erase_if(S.Registers, [&](const auto &R) { return R.Depth >= Depth; });
+  return Result;
+}
+
+ObjectId Executor::cellOf(const Frame &F, unsigned Variable) {
+  const unsigned Capture = Variable - F.function().Parameters;
+  if (Capture < F.Captured.size())
+    return F.Captured[Capture];
+  // A closure that is a root sees variables that are out of view.
+  if (Capture < F.function().Captures)
+    return Shared.global(F.function().Variables[Variable].Name);
+  return Shared.object({F.Call, nullptr, Variable, 0},
+                       F.function().Variables[Variable].Name);
+}
+
+Outcomes Executor::call(Frame Callee, llvm::ArrayRef<Value> Args, State S) {
+  Entered.insert(&Callee.function());
+  for (const auto &[Index, Arg] : llvm::enumerate(Args)) {
+    Object Cell;
+    Cell.Kind = ir::Storage::Cell;
+    Cell.Items.push_back({Arg, nullptr});
+    S.put(cellOf(Callee, Index), std::move(Cell));
+  }
+  Agenda Work;
+  Work.Waiting[0].push_back(std::move(S));
+  while (!Work.Waiting.empty() && Steps <= Budget) {
+    auto Next = Work.Waiting.extract(Work.Waiting.begin());
+    auto Round = Work.Loops.find(Next.key());
+    if (Round == Work.Loops.end() ||
+        startRound(Callee, Round->second, Next.mapped()))
+      runBlock(Callee, Next.key(), std::move(Next.mapped()), Work);
+  }
+  return std::move(Work.Done);
+}
+
+/// False once the loop has been seen in its general form.
+bool Executor::startRound(Frame &F, Loop &Round, std::vector<State> &Paths) {
+  ++F.Tick;
+  if (Round.Rounds++ == 0) {
+    Round.StepsAtEntry = Steps;
+    Round.WrittenAtEntry = Shared.Written.size();
+    return true;
+  }
+  if (Round.Widened)
+    return false;
+  if (Round.MayHaveEnded || Round.Rounds > MaxExactRounds ||
+      Steps - Round.StepsAtEntry > MaxExactSteps) {
+    const std::vector<ObjectId> Written(
+        Shared.Written.begin() + Round.WrittenAtEntry, Shared.Written.end());
+    for (State &S : Paths)
+      widen(S, Written);
+    Round.Widened = true;
+  }
+  return true;
+}
+
+void Executor::follow(Frame &F, ir::BlockId From, ir::BlockId To, State S,
+                      Agenda &Work) {
+  const ir::Function &Fn = F.function();
+  std::vector<State::Register> Live;
+  for (State::Register &R : llvm::reverse(S.Registers)) {
+    if (R.Depth == F.Call->Depth) {
+      const auto [First, Last] = Fn.Lifetimes[R.Number];
+      const bool Replaced = llvm::any_of(
+          Live, [&](const auto &Newer) { return Newer.Number == R.Number; });
+      if (Replaced || Last < To || (First >= To && R.Number != ir::ReturnReg))
+        continue;
+    }
+    Live.push_back(std::move(R));
+  }
+  S.Registers.assign(std::make_move_iterator(Live.rbegin()),
+                     std::make_move_iterator(Live.rend()));
+
+  if (To <= From) {
+    // A loop made with goto is found only when it comes round.
+    Work.Loops.try_emplace(To, Loop{1, Steps, 0, true, false});
+  } else if (Fn.Blocks[To].StartsLoop) {
+    Work.Loops[To] = Loop();
+  }
+  const ir::Terminator::Kind Next = Fn.Blocks[To].End.Does;
+  if (F.Call->Caller &&
+      (Next == ir::Terminator::Return || Next == ir::Terminator::Throw))
+    endCall(F, S);
+
+  addPath(Work.Waiting[To], std::move(S));
+}
+
+/// Forgets the callee's variables, which would keep its paths apart.
+void Executor::endCall(const Frame &F, State &S) {
+  const ir::Function &Fn = F.function();
+  for (const auto &[Index, Each] : llvm::enumerate(Fn.Variables)) {
+    const bool Borrowed =
+        Index >= Fn.Parameters && Index < Fn.Parameters + Fn.Captures;
+    if (Borrowed || Each.Captured)
+      continue;
+    if (const ObjectId Cell = cellOf(F, Index);
+        S.Objects.find(Cell) && !S.find(Cell)->External)
+      S.Objects.slot(Cell).reset();
+  }
+}
+
+void Executor::runBlock(Frame &F, ir::BlockId Id, std::vector<State> Paths,
+                        Agenda &Work) {
+  const ir::Block &B = F.function().Blocks[Id];
+  for (const ir::Op &O : B.Ops) {
+    Steps += Paths.size();
+    Outcomes Next;
+    for (State &S : Paths)
+      Operation(*this, F, O, std::move(S), Next).run();
+    for (State &S : Next.Thrown)
+      if (O.Unwind != ir::NoBlock)
+        follow(F, Id, O.Unwind, std::move(S), Work);
+    if (Next.Normal.size() > std::max(Paths.size(), MaxPaths / 4)) {
+      Paths.clear();
+      for (State &S : Next.Normal)
+        addPath(Paths, std::move(S));
+    } else {
+      Paths = std::move(Next.Normal);
+    }
+    if (Paths.empty() || Steps > Budget)
+      return;
+  }
+
+  for (State &S : Paths) {
+    switch (B.End.Does) {
+    case ir::Terminator::Stop:
+      break;
+    case ir::Terminator::Jump:
+      follow(F, Id, B.End.Then, std::move(S), Work);
+      break;
+    case ir::Terminator::Branch:
+      branch(F, Id, std::move(S), Work);
+      break;
+    case ir::Terminator::Return:
+      Work.Done.Normal.push_back(std::move(S));
+      break;
+    case ir::Terminator::Throw:
+      Work.Done.Thrown.push_back(std::move(S));
+      break;
+    }
+  }
+}
+
+void Executor::noteDecision(const Frame &F, const ir::Terminator &At,
+                            const Term &Condition, bool Taken, State &S) {
+  S.Trace = &Trail.emplace_back(Step{S.Trace, &At, F.Call, Condition, Taken,
+                                     S.Trace ? S.Trace->Depth + 1 : 0});
+  for (const Symbol Tested : testedSymbols(S, Condition)) {
+    for (const Symbol Source : S.sourcesOf(Value::symbol(Tested))) {
+      const SymbolInfo &Info = S.info(Source);
+      if (Info.From == Origin::OtherVersion)
+        S.obscure(World::MajorVersion);
+      if (Info.From == Origin::Status &&
+          Info.Api->Does != api::Action::Compile && S.failed(Source))
+        S.OtherFailure = true;
+      const bool OfInterest = Info.From == Origin::Argument ||
+                              Info.From == Origin::Version ||
+                              S.isTracked(Term::of(Source));
+      if (Source != Tested && OfInterest)
+        S.obscure(Source);
+    }
+  }
+}
+
+void Executor::branch(Frame &F, ir::BlockId Id, State S, Agenda &Work) {
+  const ir::Terminator &End = F.function().Blocks[Id].End;
+  const Term Condition =
+      truthOf(S, readRegister(S, F.Call->Depth, End.Condition),
+              ir::isPythonLike(F.function().Owner->Lang));
+  if (Condition.isConstant())
+    return follow(F, Id, Condition.constant() ? End.Then : End.Else,
+                  std::move(S), Work);
+  ++Steps;
+  State Yes = S;
+  State No = S;
+  const bool MayHold = Yes.Known.assume(Fact::differs(Condition, 0));
+  const bool MayFail = No.Known.assume(Fact::equal(Condition, 0));
+  if (MayHold && MayFail) {
+    if (End.Loop != ir::NoBlock)
+      Work.Loops[End.Loop].MayHaveEnded = true;
+    noteDecision(F, End, Condition, true, Yes);
+    noteDecision(F, End, Condition, false, No);
+    notify(&Observer::onBranch, S, Yes);
+    notify(&Observer::onBranch, S, No);
+  }
+  if (MayHold)
+    follow(F, Id, End.Then, std::move(Yes), Work);
+  if (MayFail)
+    follow(F, Id, End.Else, std::move(No), Work);
+}
+
+void Executor::leave(Exit::Kind How, const State &S,
+                     llvm::ArrayRef<Value> Returned) {
+  Exit Event;
+  Event.How = How;
+  Event.Where = S.LeftAt;
+  S.forEachReachable(Returned,
+                     [&](const Value &V) { Event.Returned.push_back(V); });
+  std::vector<Value> Outside(Returned.begin(), Returned.end());
+  S.Objects.forEachDifference(ObjectTable(), [&](ObjectId Id) {
+    if (S.find(Id)->External)
+      Outside.push_back(Value::reference(Id));
+    return true;
+  });
+  if (How != Exit::Halt)
+    S.forEachReachable(Outside,
+                       [&](const Value &V) { Event.Surviving.push_back(V); });
+  notify(&Observer::onExit, Event, S);
+}
+
+std::vector<Value> Executor::rootArguments(const ir::Function &Fn, Value Self,
+                                           State &S) {
+  std::vector<Value> Args;
+  for (unsigned I = 0; I < Fn.Parameters; ++I) {
+    const bool IsSelf = I == 0 && !Fn.Class.empty();
+    if (IsSelf && Self.isReference()) {
+      Args.push_back(Self);
+      continue;
+    }
+    SymbolInfo Info;
+    Info.From = IsSelf ? Origin::Member : Origin::Argument;
+    if (llvm::StringRef(Fn.Variables[I].Name).contains_insensitive("version"))
+      Info.From = Origin::OtherVersion;
+    Args.push_back(Value::symbol(Shared.freshSymbol(std::move(Info))));
+    const std::string &Class = IsSelf ? Fn.Class : Fn.Variables[I].Class;
+    if (!Class.empty()) {
+      Object &Known = S.edit(S.idOf(Args.back()));
+      Known.Class = Class;
+      Known.Home = Fn.Owner;
+    }
+  }
+  return Args;
+}
+
+/// What survives when a constructor throws: C++ destroys the members that are
+/// objects, and Python still finalises the object if its class knows how.
+static std::vector<Value> remainsOf(const ir::Function &Constructor,
+                                    const Value &Self, const State &S) {
+  for (const char *Finaliser : {"__del__", "__dealloc__"})
+    if (Constructor.Owner->findMethod(Constructor.Class, Finaliser))
+      return {Self};
+  std::vector<Value> Members;
+  for (const ObjectId Field : S.world().identity(Self.Target).Fields)
+    for (const Item &Member : S.find(Field)->Items)
+      if (!S.findHandle(Member.Held.asSymbol()))
+        Members.push_back(Member.Held);
+  return Members;
+}
+
+bool Executor::run(const Root &Start) {
+  const ir::Function &First = *Start.front();
+  Budget = BaseStepBudget;
+  for (const ir::Function *Fn : Start)
+    Budget += StepsPerOperation * Fn->Size;
+
+  std::vector<State> Paths{State(Shared)};
+  Value Self;
+  if (First.Purpose == ir::Function::Constructor) {
+    Object Made;
+    Made.Kind = ir::Storage::Record;
+    Made.Class = First.Class;
+    Made.Home = First.Owner;
+    Self = Value::reference(Shared.freshObject());
+    Paths[0].put(Self.Target, std::move(Made));
+  }
+  std::vector<Value> Args;
+  for (const auto &[Index, Fn] : llvm::enumerate(Start)) {
+    if (Index == 1 && !Self.isReference())
+      Self = Value::reference(Paths[0].idOf(Args[0]));
+    Args = rootArguments(*Fn, Self, Paths[0]);
+    Frame Top;
+    Top.Call = Shared.activation(nullptr, nullptr, Index, *Fn);
+    for (State &Before : std::exchange(Paths, {})) {
+      Outcomes After = call(Top, Args, std::move(Before));
+      for (State &S : After.Normal) {
+        const Value Result = takeResult(S, 0);
+        if (Start.size() == 1)
+          leave(Exit::Return, S, {Result, Self});
+        endCall(Top, S);
+        if (Index + 1 < Start.size())
+          addPath(Paths, std::move(S));
+      }
+      for (const State &S : After.Thrown)
+        if (Start.size() == 1)
+          leave(Exit::Throw, S,
+                Self.isReference() ? remainsOf(First, Self, S)
+                                   : std::vector<Value>());
+    }
+    if (Paths.empty())
+      break;
+  }
+  notify(&Observer::onEnd, Steps <= Budget);
+  return Steps <= Budget;
+}
+
+} // namespace cujit::analysis

@@ -1,0 +1,316 @@
+// Registers, variables and memory.
+#include "lib/analysis/Operation.h"
+#include "lib/analysis/Texts.h"
+
+using cujit::ir::Opcode;
+using cujit::ir::Storage;
+
+namespace cujit::analysis {
+
+/// Elements beyond this index are not kept.
+static constexpr int64_t MaxItems = 256;
+
+Operation::Operation(Executor &Engine, Frame &F, const ir::Op &O, State Path,
+                     Outcomes &Next)
+    : Engine(Engine), F(F), O(O), S(std::move(Path)), Next(Next) {
+  for (const ir::Reg Arg : O.Args)
+    Args.push_back(readRegister(S, F.Call->Depth, Arg));
+}
+
+void Operation::run() {
+  Value Result = evaluate();
+  if (!Abandoned)
+    fork(std::move(S), std::move(Result));
+}
+
+void Operation::fork(State Other, Value Result) {
+  if (!O.LastUses.empty())
+    llvm::erase_if(Other.Registers, [&](const State::Register &R) {
+      return R.Depth == F.Call->Depth &&
+             llvm::is_contained(O.LastUses, R.Number);
+    });
+  if (!O.has(ir::Discarded))
+    writeRegister(Other, F.Call->Depth, O.Result, std::move(Result));
+  Next.Normal.push_back(std::move(Other));
+}
+
+void Operation::forkThrow(State Other, llvm::StringRef ClassName) {
+  Other.Exception = ClassName;
+  if (!F.Call->Caller)
+    Other.LeftAt = &O.Where;
+  Next.Thrown.push_back(std::move(Other));
+}
+
+Value Operation::abandon() {
+  Abandoned = true;
+  return {};
+}
+
+World::Key Operation::nextKey(uint64_t Kind) {
+  return {F.Call, &O, F.Tick, (Kind << 32) | Made++};
+}
+
+Symbol Operation::newSymbol(const SymbolInfo &Info) {
+  // Paths may reach this operation with different things to make.
+  return S.world().symbol(
+      nextKey((static_cast<uint64_t>(Info.From) << 24) ^
+              (reinterpret_cast<uintptr_t>(Info.Api) & 0xFFFFFF)),
+      Info);
+}
+
+Value Operation::make(Object Added) {
+  if (!Added.MadeAt)
+    Added.MadeAt = &O;
+  const bool Raw = Added.Kind == Storage::Array ||
+                   Added.Kind == Storage::Heap ||
+                   Added.Kind == Storage::Literal;
+  const ObjectId Id = S.world().object(nextKey(0));
+  S.put(Id, std::move(Added));
+  return Value::reference(Id, Raw);
+}
+
+Value Operation::unknown(llvm::ArrayRef<Value> MadeFrom, Origin From) {
+  SymbolInfo Info;
+  Info.From = From;
+  Info.MadeAt = &O;
+  for (const Value &V : MadeFrom)
+    llvm::append_range(Info.Sources, S.sourcesOf(V));
+  return Value::symbol(newSymbol(Info));
+}
+
+Value Operation::test(const Fact &Tested) {
+  if (Tested.Subject.isConstant())
+    return Value::number(S.Known.allows(Tested) ? 1 : 0);
+  return Value::symbol(S.world().testOf(Tested));
+}
+
+Term Operation::numberOf(const Value &V) {
+  const Value Plain = unbox(V);
+  return Plain.isNumber() ? Plain.Amount : unknown(V).Amount;
+}
+
+Value Operation::unbox(const Value &V) {
+  const Object *Box = isPython() ? S.objectOf(V) : nullptr;
+  if (Box && Box->Kind == Storage::Box && !Box->Items.empty())
+    return Box->Items[0].Held;
+  return V;
+}
+
+/// The first byte of a text is zero exactly when the text is empty.
+static Value firstByte(Operation &X, const Content &Text) {
+  SymbolInfo Info;
+  Info.Bounds = {0, 255};
+  const Term Byte = Term::of(X.newSymbol(Info));
+  const Term Size = Term::of(Text.Size);
+  const int Empty = Text.Output->EmptySize.value_or(0);
+  X.S.Known.addChoice(
+      {{{Fact::equal(Byte, 0), Fact::atMost(Size, Empty)}, {}},
+       {{Fact::atLeast(Byte, 1), Fact::atLeast(Size, Empty + 1)}, {}}});
+  return Value::number(Byte);
+}
+
+Value Operation::load(const Value &Pointer) {
+  const ObjectId Id = S.idOf(Pointer);
+  const Object *From = S.find(Id);
+  if (!From)
+    return unknown(Pointer);
+  const Term Offset = Pointer.isReference() ? Pointer.Amount : Term(0);
+  if (From->Holds || From->Lender) {
+    use(Use::Peek, {Pointer, &O.Where});
+    const std::optional<Content> Held = S.find(Id)->Holds;
+    return Held && Offset == Held->Start && !Held->Binary
+               ? firstByte(*this, *Held)
+               : unknown(Pointer);
+  }
+  if (!Offset.isConstant())
+    return unknown(Pointer, S.world().identity(Id).From);
+
+  const auto Index = static_cast<size_t>(Offset.constant());
+  if (Index < From->Items.size() &&
+      From->Items[Index].Held.Is != Value::Unset &&
+      !(From->Loose && From->isGrowable())) {
+    Value Held = From->Items[Index].Held;
+    if (From->Kind == Storage::Cell && !Held.Via)
+      Held.Via = Id;
+    return Held;
+  }
+  const World::Identity &Which = S.world().identity(Id);
+  SymbolInfo Info;
+  Info.From = From->Epoch ? Origin::Unknown : Which.From;
+  if (Which.Name.contains_insensitive("version"))
+    Info.From = Origin::OtherVersion;
+  // A part of an unknown result depends on what the whole depended on.
+  if (const Symbol Whole =
+          S.world().identity(Which.Parent ? Which.Parent : Id).Pointer)
+    Info.Sources = S.info(Whole).Sources;
+  return Value::symbol(S.world().symbol(
+      {nullptr, nullptr, (uint64_t{Id} << 32) | From->Epoch, Index}, Info));
+}
+
+static void storeByte(State &S, Object &Into, const Term &Offset,
+                      const Value &Byte) {
+  const bool WasKnown = Into.hasExactText();
+  Into.Text =
+      WasKnown && Byte.isNull() && Offset.isConstant() && Offset.constant() >= 0
+          ? Into.Text.substr(0, Offset.constant())
+          : std::string(1, ir::Hole);
+  Into.Unterminated = false;
+  if (!Into.Holds)
+    return;
+  const Term PastEnd = Offset - Into.Holds->Start - Term::of(Into.Holds->Size);
+  const bool Harmless = S.Known.proves(Fact::atLeast(PastEnd, 0)) ||
+                        (PastEnd == -1 && Byte.isNull());
+  if (!Harmless || Into.Holds->Terminated != true)
+    Into.Holds->Terminated.reset();
+}
+
+void Operation::store(const Value &Pointer, const Argument &Stored) {
+  const ObjectId Id = S.idOf(Pointer);
+  if (!Id)
+    return escape(Stored.Held);
+  Value Held = Stored.Held;
+  Held.Via = NoObject;
+  if (const Object *Buffer = Held.isReference() ? S.find(Held.Target) : nullptr;
+      Buffer && Buffer->Holds && !Held.Expects && (Held.Raw || isPython()))
+    Held.Expects = Buffer->Holds->FetchedAt.At;
+  const Term Offset = Pointer.isReference() ? Pointer.Amount : Term(0);
+
+  if (const Object *Old = S.find(Id);
+      Old && Old->Kind == Storage::Cell && Held.isReference() &&
+      S.find(Held.Target) && S.find(Held.Target)->Temporary)
+    Engine.notify(&Observer::onReplace, load(Pointer), Held, O, S);
+  const bool IsNew = !S.find(Id);
+  Object &Into = S.edit(Id);
+  if (IsNew)
+    Into.Kind = Storage::Cell;
+  if (Into.Holds || Into.Unterminated || Into.Kind == Storage::String ||
+      (Into.isText() && Into.Text != llvm::StringRef(&ir::Hole, 1)))
+    return storeByte(S, Into, Offset, Held);
+
+  const int64_t Index = Offset.isConstant() ? Offset.constant() : -1;
+  if (Index >= 0 && Index < MaxItems && !(Into.Loose && Into.isGrowable())) {
+    if (Into.Items.size() <= static_cast<size_t>(Index))
+      Into.Items.resize(Index + 1);
+    Into.Items[Index] = {Held, Stored.Where};
+    return;
+  }
+  // Somewhere unknown: usually the next free slot, so what is there stays.
+  Into.Open = Into.Loose = true;
+  escape(Held);
+}
+
+void Operation::use(Use::Kind How, const Argument &Subject,
+                    std::optional<Term> Extent, Storage Into,
+                    const ApiCall *By) {
+  const ObjectId Id = Subject.Held.Target;
+  const Object *Used = S.find(Id);
+  if (!Used)
+    return;
+  Engine.notify(&Observer::onUse,
+                Use{How, place(), Subject.Held, Used, Subject.Where,
+                    std::move(Extent), Into, By},
+                S);
+  if (Used->Holds && !Used->Holds->WasRead)
+    S.edit(Id).Holds->WasRead = true;
+}
+
+void Operation::escape(const Value &V) {
+  S.forEachReachable(V, [&](const Value &Each) {
+    if (Handle *H = S.findHandle(Each.asSymbol()))
+      H->Escaped = true;
+  });
+}
+
+static void forgetContents(Object &Changed, bool MayResize, Symbol Epoch) {
+  Changed.Open = true;
+  Changed.Epoch = Epoch;
+  Changed.Zeroed = Changed.Unterminated = false;
+  Changed.Text.assign(1, ir::Hole);
+  if (Changed.Holds)
+    Changed.Holds->Terminated.reset();
+  if (Changed.Kind != Storage::List && Changed.Kind != Storage::Vector)
+    Changed.Items.clear();
+  if (MayResize) {
+    Changed.Length.reset();
+    Changed.Reserved.reset();
+    Changed.Holds.reset();
+  }
+}
+
+void Operation::invalidate(const Value &V) {
+  llvm::SmallVector<Value> Reached;
+  S.forEachReachable(V, [&](const Value &Each) { Reached.push_back(Each); });
+  const Symbol Epoch = newSymbol({});
+  for (const Value &Each : Reached) {
+    const ObjectId Id = S.idOf(Each);
+    const Object *Changed = S.find(Id);
+    if (!Changed || Changed->ReadOnly || Changed->Callable ||
+        Changed->Kind == Storage::Tuple || Changed->Kind == Storage::File ||
+        (Each.isNumber() && !S.Objects.find(Id)))
+      continue;
+    // Python code that is handed a buffer reads it far more often than not.
+    if (isPython() && Changed->isText() && Changed->Kind != Storage::Unknown) {
+      if (Changed->Kind != Storage::Str && Changed->Holds)
+        S.edit(Id).Holds->WasRead = true;
+      continue;
+    }
+    const bool MayResize = !Each.Raw && Changed->Kind != Storage::CBuffer;
+    forgetContents(S.edit(Id), MayResize, Epoch);
+  }
+}
+
+static Value makeFunction(Operation &X) {
+  Object Closure;
+  Closure.Kind = Storage::Record;
+  Closure.Callable = &X.O;
+  Closure.Home = &X.unit();
+  for (const Value &Cell : X.Args)
+    Closure.Items.push_back({Cell, nullptr});
+  return X.make(std::move(Closure));
+}
+
+static Value fieldAddress(Operation &X) {
+  const Value &Base = X.Args[0];
+  const ObjectId Parent = X.S.idOf(Base);
+  if (!Parent || (Base.isReference() && !Base.Amount.isConstant()))
+    return X.unknown(Base);
+  return Value::reference(X.S.world().field(
+      Parent, Base.isReference() ? Base.Amount.constant() : 0, X.O.Name));
+}
+
+Value Operation::evaluate() {
+  switch (O.Code) {
+  case Opcode::Integer:
+    return Term(O.Number).isTame() ? Value::number(O.Number) : unknown();
+  case Opcode::Text:
+    return makeLiteral(*this);
+  case Opcode::None:
+    return Value::none();
+  case Opcode::Copy:
+    if (O.Result == ir::ReturnReg && !F.Call->Caller)
+      S.LeftAt = &O.Where;
+    return Args[0];
+  case Opcode::Variable:
+    return Value::reference(Engine.cellOf(F, O.Number));
+  case Opcode::Global:
+    return Value::reference(S.world().global(O.Name));
+  case Opcode::Field:
+    return fieldAddress(*this);
+  case Opcode::Load:
+    return load(Args[0]);
+  case Opcode::Store:
+    store(Args[0], argument(1));
+    return {};
+  case Opcode::Binary:
+    return applyBinary(*this);
+  case Opcode::Function:
+    return makeFunction(*this);
+  case Opcode::Call:
+    return applyCall(*this);
+  case Opcode::Builtin:
+    return applyBuiltin(*this);
+  }
+  return {};
+}
+
+} // namespace cujit::analysis

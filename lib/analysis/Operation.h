@@ -1,0 +1,95 @@
+// One operation applied to one path, with the means that its models share.
+#ifndef CUJIT_ANALYSIS_OPERATION_H
+#define CUJIT_ANALYSIS_OPERATION_H
+
+#include "lib/analysis/Executor.h"
+
+namespace cujit::analysis {
+
+class Operation {
+public:
+  Operation(Executor &Engine, Frame &F, const ir::Op &O, State Path,
+            Outcomes &Next);
+
+  /// Applies the operation and passes on the paths that result.
+  void run();
+
+  /// Passes on another path, whose operation gave \p Result.
+  void fork(State Other, Value Result);
+  void forkThrow(State Other, llvm::StringRef ClassName = "");
+  /// This path goes no further; returns a value for the model to give back.
+  Value abandon();
+
+  Value arg(size_t Index) const {
+    return Index < Args.size() ? Args[Index] : Value();
+  }
+  Argument argument(size_t Index) const {
+    return {arg(Index),
+            Index < O.ArgSpans.size() ? &O.ArgSpans[Index] : nullptr};
+  }
+  Place place() const { return {&O, F.Call}; }
+  const ir::Unit &unit() const { return *F.function().Owner; }
+  bool isPython() const { return ir::isPythonLike(unit().Lang); }
+
+  /// A symbol or an object that every path gets from this operation.
+  Symbol newSymbol(const SymbolInfo &Info);
+  Value make(Object Made);
+  Value unknown(llvm::ArrayRef<Value> MadeFrom = {},
+                Origin From = Origin::Unknown);
+  Value test(const Fact &F);
+  /// The value as an integer, which is unknown if it is not one.
+  Term numberOf(const Value &V);
+
+  Value load(const Value &Pointer);
+  void store(const Value &Pointer, const Argument &Stored);
+  /// What a ctypes scalar holds; any other value as it is.
+  Value unbox(const Value &V);
+  void use(Use::Kind How, const Argument &Subject,
+           std::optional<Term> Extent = std::nullopt,
+           ir::Storage Into = ir::Storage::Unknown,
+           const ApiCall *By = nullptr);
+  /// Forgets what unknown code may have changed through \p V.
+  void invalidate(const Value &V);
+  /// Unknown code gets \p V and may keep it.
+  void escape(const Value &V);
+
+  Executor &Engine;
+  Frame &F;
+  const ir::Op &O;
+  State S;
+  llvm::SmallVector<Value, 4> Args;
+
+private:
+  Value evaluate();
+  World::Key nextKey(uint64_t Kind);
+
+  Outcomes &Next;
+  unsigned Made = 0;
+  bool Abandoned = false;
+};
+
+/// A term that is non-zero exactly when \p V counts as true.
+Term truthOf(const State &S, const Value &V, bool IsPython);
+
+/// An unknown value that is the same whenever \p Call has the same arguments.
+/// Unless it is \p Revealing, testing it says nothing about the arguments.
+Value pureResult(Operation &X, std::string Call, bool Revealing = true);
+
+Value applyBinary(Operation &X);
+Value applyCall(Operation &X);
+Value applyBuiltin(Operation &X);
+Value applyUnknown(Operation &X);
+/// Calls the API function with the arguments from \p First on. None if they do
+/// not fit its parameters.
+std::optional<Value> applyApi(Operation &X, const ir::Op &Named, size_t First);
+/// Runs \p Callee and forks each of its paths; a set \p Result replaces its
+/// own.
+Value applyFunction(Operation &X, const ir::Function &Callee,
+                    llvm::ArrayRef<Value> Args,
+                    llvm::ArrayRef<ObjectId> Captured = {},
+                    const Value &Result = {});
+bool isWorthEntering(const Operation &X, const ir::Function &Callee);
+
+} // namespace cujit::analysis
+
+#endif

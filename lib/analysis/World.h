@@ -1,0 +1,78 @@
+// The identities that all paths of one run share. Naming symbols and objects by
+// where they arise lets paths that did the same thing be merged.
+#ifndef CUJIT_ANALYSIS_WORLD_H
+#define CUJIT_ANALYSIS_WORLD_H
+
+#include "lib/analysis/Facts.h"
+#include "lib/analysis/Value.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+#include <map>
+
+namespace cujit::analysis {
+
+class World {
+public:
+  /// Two pointers and two numbers that together name a thing.
+  using Key = std::tuple<const void *, const void *, uint64_t, uint64_t>;
+
+  /// What nvrtcVersion reports.
+  static constexpr Symbol MajorVersion = 1;
+  static constexpr Symbol MinorVersion = 2;
+
+  World();
+
+  SymbolInfo &info(Symbol S) { return Symbols[S]; }
+  const SymbolTable &symbols() const { return Symbols; }
+  Symbol freshSymbol(SymbolInfo Info = {});
+  /// The symbol called \p Name; \p Info describes it if it is new.
+  Symbol symbol(const Key &Name, const SymbolInfo &Info);
+  /// The symbol that is 1 where \p F holds and 0 elsewhere.
+  Symbol testOf(const Fact &F);
+  /// The result of a pure call, the same for the same callee and arguments.
+  Symbol &pureResult(llvm::StringRef Call) { return PureResults[Call]; }
+
+  ObjectId freshObject();
+  /// \p Label is the variable's name, for messages.
+  ObjectId object(const Key &Name, llvm::StringRef Label = "");
+  /// What an unknown pointer points to.
+  ObjectId pointee(Symbol Pointer);
+  ObjectId field(ObjectId Parent, int64_t Element, llvm::StringRef Name);
+  ObjectId global(llvm::StringRef Name);
+
+  struct Identity {
+    /// For objects that exist before any path touches them, how they start.
+    std::shared_ptr<const Object> Initial;
+    /// Where the unknown values that it holds come from.
+    Origin From = Origin::Unknown;
+    Symbol Pointer = NoSymbol;
+    ObjectId Parent = NoObject;
+    int64_t Element = 0;
+    llvm::StringRef Name;
+    llvm::SmallVector<ObjectId, 0> Fields;
+  };
+  const Identity &identity(ObjectId Id) const { return Identities[Id]; }
+
+  const Activation *activation(const Activation *Caller, const ir::Op *CallSite,
+                               unsigned Tick, const ir::Function &Fn);
+
+  /// Every object written so far, in order; loops widen what they wrote.
+  std::vector<ObjectId> Written;
+
+private:
+  ObjectId addLazy(Identity Added, bool External);
+
+  SymbolTable Symbols;
+  std::deque<Identity> Identities;
+  llvm::DenseMap<Key, Symbol> SymbolNames;
+  llvm::DenseMap<Key, ObjectId> ObjectNames;
+  llvm::DenseMap<Symbol, ObjectId> Pointees;
+  llvm::StringMap<ObjectId> Globals;
+  llvm::StringMap<Symbol> PureResults;
+  std::map<Fact, Symbol> Tests;
+  std::map<Key, Activation> Activations;
+};
+
+} // namespace cujit::analysis
+
+#endif
