@@ -1,0 +1,156 @@
+// An option list has a wrong count, value or spelling.
+#include "checks/Check.h"
+
+namespace cujit::checks {
+
+using api::Role;
+using ir::Storage;
+
+namespace {
+
+class BadOption : public Check {
+public:
+  using Check::Check;
+
+  void onCall(const ApiCall &Call, const State &S) override {
+    for (const auto &[Param, Arg] : llvm::zip(Call.Fn->Parameters, Call.Args)) {
+      if (Param.Use == Role::Options && Call.argument(Role::OptionCount))
+        checkList(Call, S, Arg, *Call.argument(Role::OptionCount));
+      else if (Param.Use == Role::Headers && Call.argument(Role::HeaderCount))
+        checkList(Call, S, Arg, *Call.argument(Role::HeaderCount));
+      else if ((Param.Use == Role::JitKeys || Param.Use == Role::JitValues) &&
+               Call.argument(Role::JitCount))
+        checkList(Call, S, Arg, *Call.argument(Role::JitCount));
+    }
+    if (Call.Fn->Lib == api::Library::Nvvm && Call.Options)
+      checkSpelling(Call, S);
+  }
+
+  void onJitOptions(const ApiCall &Call, llvm::ArrayRef<JitOption> Options,
+                    const State &S) override {
+    for (const auto &[Key, Given] : Options) {
+      const Object *Pointee = S.find(Given.Held.Target);
+      const bool IsAddress = Pointee && (Pointee->Kind == Storage::Cell ||
+                                         Pointee->Kind == Storage::Box);
+      if (api::isScalarJitOption(Key) && IsAddress) {
+        const bool IsSize =
+            Key == api::JitInfoLogSize || Key == api::JitErrorLogSize;
+        Draft Found =
+            draft(Call.At, S, IsSize ? Severity::Error : Severity::Warning,
+                  IsSize ? "a log size option holds the address of the size, "
+                           "which the driver takes for the size "
+                           "itself and can crash on; cast the value to void *"
+                         : "a numeric option holds the address of its value, "
+                           "which the driver takes for the "
+                           "value itself; cast the value to void *");
+        Found.note(Given.Where, "the address is passed here");
+        Found.repair(fix::Kind::OptionValue, Given.Where);
+        submit(std::move(Found));
+      }
+      if (const SymbolInfo &Info = S.info(Given.Held.asSymbol());
+          Info.From == Origin::UsedLength)
+        submit(std::move(
+            draft(
+                Call.At, S, Severity::Warning,
+                "the log size option still holds the length that the last call "
+                "used, often 0, so "
+                "this call's log is lost; set the size again before each call")
+                .note(Info.MadeAt, "this call overwrites the size")));
+    }
+  }
+
+private:
+  void checkList(const ApiCall &Call, const State &S, const Argument &List,
+                 const Argument &Count) const {
+    const Object *O = S.find(List.Held.Target);
+    if (!Count.Held.isNumber() || (!O && !List.Held.isNull()) ||
+        followsObject())
+      return;
+    if (O && O->isPythonText() && !Count.Held.isNull())
+      return submit(std::move(
+          draft(Call.At, S, Severity::Error,
+                Call.Fn->Name + " is given one string where it expects a list "
+                                "of them; wrap it in a list")
+              .note(O->MadeAt, "the string is made here")));
+    const bool IsVariable = O && O->Kind == Storage::Cell &&
+                            !S.world().identity(List.Held.Target).Parent;
+    if (O && (O->DiedAt || List.Held.Amount != 0 ||
+              (O->ElementSize == 1 && !IsVariable) || O->Reserved))
+      return;
+    // The address of one pointer is an array of one.
+    Term Length = IsVariable ? 1 : 0;
+    if (O && !IsVariable)
+      Length = S.lengthOf(List.Held.Target);
+    const Term Excess = Count.Held.Amount - Length;
+    const bool OnSomePath =
+        Count.Held.asConstant() && !Length.isConstant() &&
+        llvm::all_of(Length.parts(), [&](const Term::Part &P) {
+          return S.info(P.first).From == Origin::Merged;
+        });
+    if (OnSomePath
+            ? S.Known.allows(Fact::atLeast(Excess, 1))
+            : S.Known.proves(Fact::atLeast(Excess, 1)) && Excess.isConstant()) {
+      // The bindings check the count against the list and raise.
+      const bool Checked = Call.Binding == ir::Convention::Tuple;
+      Draft Found =
+          draft(Call.At, S, Checked ? Severity::Warning : Severity::Error,
+                "the count is larger than " + nameOf(S, List.Held, "the list") +
+                    ", so " + Call.Fn->Name +
+                    (Checked ? " refuses the call" : " reads past its end") +
+                    "; pass the number of elements");
+      Found.note(O ? O->MadeAt : nullptr, "the list is made here");
+      if (O && List.Where && Count.Held.asConstant() &&
+          (O->isGrowable() ||
+           O->Length == static_cast<int64_t>(O->Items.size()))) {
+        fix::Repair &R = Found.repair(fix::Kind::OptionCount, Count.Where);
+        // Where two lists share a count, it is written as a number.
+        if (Call.argument(Role::Options) == &List)
+          R.Other = *List.Where;
+        R.Amount = Length.isConstant() ? Length.constant() : -1;
+      }
+      submit(std::move(Found));
+    } else if (O && Excess.isConstant() && Excess.constant() < 0 &&
+               Count.Held.asConstant() && !O->Loose &&
+               O->Length == static_cast<int64_t>(O->Items.size()) &&
+               !O->Items.back().Held.isNull() && !isChosen(Count, Call)) {
+      Draft Found = draft(Call.At, S, Severity::Warning,
+                          "the count is smaller than " +
+                              nameOf(S, List.Held, "the list") +
+                              ", so its last elements are ignored; pass the "
+                              "number of elements or remove them");
+      Found.StrictOnly = true;
+      submit(std::move(Found));
+    }
+  }
+
+  /// Whether the count is computed or chosen, and not simply written down.
+  static bool isChosen(const Argument &Count, const ApiCall &Call) {
+    bool IsLiteral = false;
+    Call.At.In->Fn->forEachOp([&](const ir::Op &O) {
+      IsLiteral |= O.Code == ir::Opcode::Integer && Count.Where &&
+                   O.Where == *Count.Where;
+    });
+    return !IsLiteral;
+  }
+
+  void checkSpelling(const ApiCall &Call, const State &S) const {
+    for (const Option &Each : Call.Options->Known) {
+      if (!llvm::StringRef(Each.Text).starts_with("--"))
+        continue;
+      Draft Found = draft(Call.At, S, Severity::Warning,
+                          "libNVVM rejects options that start with two dashes, "
+                          "so the compile fails; use one dash");
+      Found.note(Each.MadeAt, "the option is written here");
+      Found.repair(fix::Kind::OptionSpelling, nullptr, Each.MadeAt);
+      submit(std::move(Found));
+    }
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeBadOption(const Context &Given) {
+  return std::make_unique<BadOption>(Given);
+}
+
+} // namespace cujit::checks

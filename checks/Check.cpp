@@ -1,0 +1,91 @@
+#include "checks/Check.h"
+
+using llvm::StringRef;
+
+namespace cujit::checks {
+
+static constexpr size_t MaxBranchNotes = 3;
+
+Draft &Draft::note(const ir::Span *Where, const llvm::Twine &Text) {
+  if (Where && Where->isValid())
+    Notes.emplace_back(*Where, Text.str());
+  return *this;
+}
+
+fix::Repair &Draft::repair(fix::Kind What, const ir::Span *Subject,
+                           const ir::Op *Made) {
+  fix::Repair &Added = Repairs.emplace_back();
+  Added.What = What;
+  Added.Call = At.At->Where;
+  if (Subject)
+    Added.Subject = *Subject;
+  if (Made)
+    Added.Made = Made->Where;
+  return Added;
+}
+
+/// Empty for a branch that is not worth telling of, such as a call succeeding.
+static std::string describe(const Step &Taken, const State &S) {
+  for (const Symbol Tested : testedSymbols(S, Taken.Condition)) {
+    const SymbolInfo &Info = S.info(Tested);
+    if (Info.From == Origin::Status)
+      return S.failed(Tested)
+                 ? ("assuming that " + Info.Api->Name + " fails").str()
+                 : "";
+  }
+  if (Taken.At->Loop != ir::NoBlock || Taken.In->Caller)
+    return "";
+  return Taken.Taken ? "assuming that this condition is true"
+                     : "assuming that this condition is false";
+}
+
+Draft Check::draft(Place At, const State &S, Severity Level,
+                   const llvm::Twine &Message) {
+  Draft Found;
+  Found.At = At;
+  Found.Level = Level;
+  Found.Message = Message.str();
+  for (const Step *Taken = S.Trace;
+       Taken && Found.Witness.size() < MaxBranchNotes; Taken = Taken->Previous)
+    if (std::string Text = describe(*Taken, S); !Text.empty())
+      Found.Witness.emplace(Found.Witness.begin(), Taken->At->Where,
+                            std::move(Text));
+  for (const Activation *In = At.In; In->Caller; In = In->Caller)
+    Found.Witness.emplace_back(In->CallSite->Where,
+                               "'" + In->Fn->Name + "' is called here");
+  return Found;
+}
+
+std::string nameOf(const State &S, const Value &V, StringRef Otherwise) {
+  const StringRef Name = S.world().identity(V.Via).Name;
+  // Globals are named after their file or scope.
+  const StringRef Short = Name.substr(Name.rfind(':') + 1);
+  return Short.empty() ? Otherwise.str() : ("'" + Short + "'").str();
+}
+
+const Handle *handleOf(const ApiCall &Call, const State &S) {
+  return S.findHandle(Call.HandleValue.asSymbol());
+}
+
+bool hasFailed(const Handle *H, const State &S) {
+  return H && (S.failed(H->CompileStatus) || S.failed(H->CreateStatus) ||
+               llvm::any_of(H->InputStatuses,
+                            [&](Symbol Status) { return S.failed(Status); }));
+}
+
+void repairBytes(Draft &Found, const Write &W, const State &S) {
+  const Object &Buffer = *S.objectOf(W.Destination.Held);
+  fix::Repair &R = Found.repair(fix::Kind::WritableBytes, W.Destination.Where,
+                                Buffer.MadeAt);
+  R.Api = W.Call->Fn;
+  R.Binding = W.Call->Binding;
+  const Handle *H = handleOf(*W.Call, S);
+  if (const ir::Op *Query =
+          H && Buffer.Length == W.Size ? H->queryFor(W.Output) : nullptr)
+    R.Query = Query->Where;
+  R.Exact = Buffer.Zeroed || (W.Output && Buffer.Length == W.Size);
+}
+
+bool isPython(Place At) { return ir::isPythonLike(At.In->Fn->Owner->Lang); }
+
+} // namespace cujit::checks

@@ -1,0 +1,94 @@
+// What every check has to work with. A check observes the paths from one root
+// and submits drafts; the collector turns those into findings.
+#ifndef CUJIT_CHECKS_CHECK_H
+#define CUJIT_CHECKS_CHECK_H
+
+#include "lib/analysis/Observer.h"
+#include "lib/analysis/Program.h"
+#include "lib/fix/Repair.h"
+#include "lib/report/Finding.h"
+#include "llvm/ADT/Twine.h"
+
+namespace cujit::checks {
+
+using namespace analysis;
+
+struct Draft {
+  Place At;
+  Severity Level = Severity::Warning;
+  std::string Message;
+  std::vector<std::pair<ir::Span, std::string>> Notes;
+  /// The calls and branches that lead here, told after the notes.
+  std::vector<std::pair<ir::Span, std::string>> Witness;
+  /// All must succeed for there to be a fix.
+  std::vector<fix::Repair> Repairs;
+  std::string WhyNoFix;
+  /// Reported in StrictMode only.
+  bool StrictOnly = false;
+  /// Rests on what the root's callers do; if they are in view, they decide.
+  bool Latent = false;
+  /// It is about a retrieval's destination, which makes the site faulty.
+  const ApiCall *Condemns = nullptr;
+
+  Draft &note(const ir::Span *Where, const llvm::Twine &Text);
+  Draft &note(const ir::Op *At, const llvm::Twine &Text) {
+    return note(At ? &At->Where : nullptr, Text);
+  }
+  fix::Repair &repair(fix::Kind What, const ir::Span *Subject = nullptr,
+                      const ir::Op *Made = nullptr);
+};
+
+/// Where a check's drafts and verdicts go.
+class Sink {
+public:
+  virtual ~Sink() = default;
+  virtual void submit(llvm::StringRef CheckName, Draft Found) = 0;
+  /// \p Latent means that the root's callers may know better.
+  virtual void judge(const ApiCall &Retrieval, Verdict Result,
+                     llvm::StringRef Reason, bool Latent) = 0;
+};
+
+struct Context {
+  llvm::StringRef CheckName;
+  const Root &Start;
+  const Program &Code;
+  Sink &Output;
+};
+
+class Check : public Observer {
+public:
+  explicit Check(const Context &Given) : Given(Given) {}
+
+protected:
+  /// A draft whose witness is the path \p S.
+  static Draft draft(Place At, const State &S, Severity Level,
+                     const llvm::Twine &Message);
+  void submit(Draft Found) const {
+    Given.Output.submit(Given.CheckName, std::move(Found));
+  }
+
+  const ir::Function &root() const { return *Given.Start.front(); }
+  /// Whether the root is a guess at the order in which methods are called.
+  bool followsObject() const { return Given.Start.size() > 1; }
+
+  Context Given;
+};
+
+/// `'log'` if the value was read from a variable, else \p Otherwise.
+std::string nameOf(const State &S, const Value &V,
+                   llvm::StringRef Otherwise = "the buffer");
+/// The handle that the call was given, if it is one that the path knows.
+const Handle *handleOf(const ApiCall &Call, const State &S);
+/// Whether the path shows that the handle's last compile or input failed.
+bool hasFailed(const Handle *H, const State &S);
+bool isPython(Place At);
+/// Asks for a fresh writable buffer in place of the bytes that \p W fills.
+void repairBytes(Draft &Found, const Write &W, const State &S);
+
+#define CUJIT_CHECK(Class, Name, Summary)                                      \
+  std::unique_ptr<Check> make##Class(const Context &Given);
+#include "checks/Checks.def"
+
+} // namespace cujit::checks
+
+#endif

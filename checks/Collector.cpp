@@ -1,0 +1,244 @@
+#include "checks/Collector.h"
+#include "lib/fix/Planner.h"
+#include "lib/fix/Rewriter.h"
+
+using llvm::StringRef;
+
+namespace cujit::checks {
+
+static constexpr StringRef TooManySteps =
+    "the function has more paths than the analysis explores";
+
+Collector::Collector(const ir::Unit &Main, const Options &Settings)
+    : Main(Main), Settings(Settings) {
+  for (const ir::Function &Fn : Main.functions())
+    OwnFiles.insert(Fn.Where.Path);
+  for (const ir::Mention &Each : Main.Mentions)
+    OwnFiles.insert(Each.Where.Path);
+}
+
+void Collector::beginRoot(const Root &Start) {
+  Current = Start;
+  FirstEntryOfRoot = Entries.size();
+  FirstOpinionOfRoot = Opinions.size();
+}
+
+void Collector::endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
+                        bool Complete) {
+  if (Complete && Current.size() == 1)
+    for (const ir::Function *Fn : Entered)
+      if (Fn != Current.front())
+        SeenFromCaller.push_back(Fn->Where);
+  if (Complete)
+    return;
+  RanOutOfSteps = true;
+  // A path that was not explored may be the faulty one.
+  for (Opinion &Each : llvm::drop_begin(Opinions, FirstOpinionOfRoot))
+    if (Each.Result == Verdict::Safe &&
+        Current.front()->Where.contains(Each.Where)) {
+      Each.Result = Verdict::Unknown;
+      Each.Reason = TooManySteps;
+    }
+}
+
+void Collector::judge(const ApiCall &Retrieval, Verdict Result,
+                      StringRef Reason, bool Latent) {
+  for (const ir::Op *At : {Retrieval.At.At, Retrieval.NamedAt}) {
+    if (!At || !OwnFiles.contains(At->place().Path))
+      continue;
+    const Opinion New{Retrieval.Fn,
+                      At->place(),
+                      Result,
+                      Reason.str(),
+                      {Current.front(), Latent, Current.size() > 1}};
+    const bool IsRepeat =
+        llvm::any_of(llvm::drop_begin(Opinions, FirstOpinionOfRoot),
+                     [&](const Opinion &Old) {
+                       return Old.Where == New.Where && Old.Api == New.Api &&
+                              Old.Result == Result && Old.From.Latent == Latent;
+                     });
+    if (!IsRepeat)
+      Opinions.push_back(New);
+  }
+}
+
+void Collector::submit(StringRef CheckName, Draft Found) {
+  if (Found.StrictOnly && !Settings.Strict.contains(CheckName))
+    return;
+  const bool AboutDestination = Found.Condemns != nullptr;
+  if (AboutDestination && Found.Condemns->Fn->Fetches && !Found.StrictOnly)
+    judge(*Found.Condemns, Verdict::Faulty, CheckName, Found.Latent);
+  // Callers in other files are here only to decide this file's destinations.
+  if (Current.front()->Owner != &Main && !AboutDestination)
+    return;
+
+  // A fault in another file's helper is told at this file's call of it, unless
+  // that file reports it when it is checked itself.
+  Place At = Found.At;
+  while (!OwnFiles.contains(At.At->place().Path)) {
+    if (!At.In->Caller ||
+        (At.At->Api && At.At->Api->Does == api::Action::Retrieve))
+      return;
+    Found.Repairs.clear();
+    At = {At.In->CallSite, At.In->Caller};
+  }
+  if (At.At != Found.At.At)
+    Found.note(Found.At.At, "it happens here");
+
+  Entry New{CheckName,
+            At.At->place(),
+            At.In->Fn->Name,
+            std::move(Found),
+            {Current.front(), false, Current.size() > 1}};
+  New.From.Latent = New.Found.Latent;
+  const bool IsRepeat = llvm::any_of(
+      llvm::drop_begin(Entries, FirstEntryOfRoot), [&](const Entry &Old) {
+        return Old.Check == CheckName && Old.Where == New.Where &&
+               Old.From.Latent == New.From.Latent &&
+               Old.Found.Level == New.Found.Level &&
+               Old.Found.Repairs == New.Found.Repairs;
+      });
+  if (!IsRepeat)
+    Entries.push_back(std::move(New));
+}
+
+bool Collector::isOverruled(const Standing &From) const {
+  return From.Latent && !From.FromLife &&
+         llvm::is_contained(SeenFromCaller, From.Root->Where);
+}
+
+bool Collector::isShownSafe(const ir::Span &Where) const {
+  return llvm::any_of(Opinions, [&](const Opinion &Each) {
+    return Each.Where == Where && Each.Result == Verdict::Safe;
+  });
+}
+
+std::vector<const ir::Function *> Collector::awaitingCallers() const {
+  std::vector<const ir::Function *> Waiting;
+  for (const Opinion &Each : Opinions)
+    if (Each.Result == Verdict::Unknown && Each.From.Latent &&
+        !Each.From.FromLife && !isOverruled(Each.From) &&
+        !isShownSafe(Each.Where) &&
+        !llvm::is_contained(Waiting, Each.From.Root))
+      Waiting.push_back(Each.From.Root);
+  return Waiting;
+}
+
+Location Collector::locate(const ir::Span &Where) const {
+  if (Main.Syntax)
+    return Main.Syntax->locate(Where);
+  return {Where.Path.str(), Where.Begin, Where.End};
+}
+
+/// One entry for each check and place, with the repairs of all its paths.
+std::vector<Collector::Entry> Collector::settleEntries() const {
+  std::vector<Entry> Settled;
+  for (const Entry &Each : Entries) {
+    // One order of an object's methods that is safe may be the intended one.
+    const bool Doubted =
+        Each.From.FromLife && Each.Found.Condemns && isShownSafe(Each.Where);
+    if (!Settings.Enabled.contains(Each.Check) || isOverruled(Each.From) ||
+        Doubted)
+      continue;
+    auto Same = llvm::find_if(Settled, [&](const Entry &Old) {
+      return Old.Check == Each.Check && Old.Where == Each.Where;
+    });
+    if (Same == Settled.end()) {
+      Settled.push_back(Each);
+      continue;
+    }
+    std::vector<fix::Repair> Repairs = Same->Found.Repairs;
+    for (const fix::Repair &R : Each.Found.Repairs)
+      if (!llvm::is_contained(Repairs, R))
+        Repairs.push_back(R);
+    if (Same->Found.Repairs.empty() || Each.Found.Repairs.empty())
+      Repairs.clear();
+    if (std::pair(!Each.Found.StrictOnly, Each.Found.Level) >
+        std::pair(!Same->Found.StrictOnly, Same->Found.Level))
+      *Same = Each;
+    Same->Found.Repairs = std::move(Repairs);
+  }
+  return Settled;
+}
+
+/// Where opinions on a site differ, a later one in this list prevails.
+enum class Collector::Weight : uint8_t {
+  NotReached,
+  NeedsCaller,
+  FaultyInOneLife,
+  SafeForCaller,
+  UnknownForCaller,
+  SafeByItself,
+  UnknownByItself,
+  Faulty,
+};
+
+Collector::Weight Collector::weigh(const Opinion &Each) {
+  const bool ByItself =
+      Each.From.Root->Where.contains(Each.Where) && !Each.From.FromLife;
+  if (Each.Result == Verdict::Faulty)
+    return Each.From.FromLife ? Weight::FaultyInOneLife : Weight::Faulty;
+  if (Each.Result == Verdict::Safe)
+    return ByItself ? Weight::SafeByItself : Weight::SafeForCaller;
+  if (Each.From.Latent || Each.From.FromLife)
+    return Weight::NeedsCaller;
+  return ByItself ? Weight::UnknownByItself : Weight::UnknownForCaller;
+}
+
+std::vector<Site> Collector::settleSites() const {
+  std::map<std::pair<Location, StringRef>, std::pair<Weight, Site>> Best;
+  auto Offer = [&](const api::Function &Api, const ir::Span &Where, Weight Rank,
+                   Verdict Result, StringRef Reason) {
+    const Site New{Api.Name.str(), locate(Where), Result, Reason.str(),
+                   Rank <= Weight::NeedsCaller};
+    auto [Slot, IsNew] = Best.try_emplace({New.Where, Api.Name}, Rank, New);
+    if (!IsNew && Rank > Slot->second.first)
+      Slot->second = {Rank, New};
+  };
+  for (const ir::Mention &Each : Main.Mentions)
+    Offer(*Each.Api, Each.Where, Weight::NotReached, Verdict::Unknown,
+          RanOutOfSteps ? TooManySteps : "no path was found that reaches it");
+  for (const Opinion &Each : Opinions)
+    if (Each.Result == Verdict::Unknown || !isOverruled(Each.From))
+      Offer(*Each.Api, Each.Where, weigh(Each), Each.Result, Each.Reason);
+  std::vector<Site> Sites;
+  for (auto &[Key, Ranked] : Best)
+    Sites.push_back(std::move(Ranked.second));
+  return Sites;
+}
+
+Report Collector::finish() {
+  Report Result;
+  std::vector<fix::Request> Requests;
+  const std::vector<Entry> Settled = settleEntries();
+  Result.Findings.reserve(Settled.size());
+  for (const Entry &Each : Settled) {
+    Finding &Found = Result.Findings.emplace_back();
+    Found.Check = Each.Check.str();
+    Found.Level = Each.Found.Level;
+    Found.Where = locate(Each.Where);
+    Found.Message = Each.Found.Message;
+    Found.Function = Each.Function;
+    for (const auto &[Where, Text] :
+         llvm::concat<const std::pair<ir::Span, std::string>>(
+             Each.Found.Notes, Each.Found.Witness))
+      Found.Notes.push_back({locate(Where), Text});
+    Found.Suppressed = Settings.IsSuppressed && Settings.IsSuppressed(Found);
+    if (Each.Found.Repairs.empty())
+      Found.WhyNoFix =
+          Each.Found.WhyNoFix.empty()
+              ? "the remedy depends on what the code is meant to do"
+              : Each.Found.WhyNoFix;
+    else if (!Found.Suppressed && Main.Syntax)
+      Requests.push_back({&Found, Each.Found.Repairs});
+  }
+  if (!Requests.empty())
+    fix::plan(*Main.Syntax, Requests);
+  llvm::stable_sort(Result.Findings, [](const Finding &A, const Finding &B) {
+    return std::tie(A.Where, A.Check) < std::tie(B.Where, B.Check);
+  });
+  Result.Sites = settleSites();
+  return Result;
+}
+
+} // namespace cujit::checks

@@ -1,0 +1,72 @@
+// Gathers drafts and verdicts from every root and settles them into a report.
+#ifndef CUJIT_CHECKS_COLLECTOR_H
+#define CUJIT_CHECKS_COLLECTOR_H
+
+#include "checks/Check.h"
+#include "checks/Checks.h"
+
+namespace cujit::checks {
+
+class Collector : public Sink {
+public:
+  Collector(const ir::Unit &Main, const Options &Settings);
+
+  void beginRoot(const Root &Start);
+  void endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
+               bool Complete);
+
+  void submit(llvm::StringRef CheckName, Draft Found) override;
+  void judge(const ApiCall &Retrieval, Verdict Result, llvm::StringRef Reason,
+             bool Latent) override;
+
+  /// The roots whose retrievals only a caller can decide, with none in view.
+  std::vector<const ir::Function *> awaitingCallers() const;
+  Report finish();
+
+private:
+  /// Which root saw something, and whether a caller of that root overrules it.
+  struct Standing {
+    const ir::Function *Root = nullptr;
+    bool Latent = false;
+    bool FromLife = false;
+  };
+  struct Entry {
+    llvm::StringRef Check;
+    ir::Span Where;
+    std::string Function;
+    Draft Found;
+    Standing From;
+  };
+  struct Opinion {
+    const api::Function *Api;
+    ir::Span Where;
+    Verdict Result;
+    std::string Reason;
+    Standing From;
+  };
+
+  enum class Weight : uint8_t;
+
+  static Weight weigh(const Opinion &Each);
+  bool isOverruled(const Standing &From) const;
+  bool isShownSafe(const ir::Span &Where) const;
+  Location locate(const ir::Span &Where) const;
+  std::vector<Entry> settleEntries() const;
+  std::vector<Site> settleSites() const;
+
+  const ir::Unit &Main;
+  const Options &Settings;
+  llvm::StringSet<> OwnFiles;
+  Root Current;
+  size_t FirstEntryOfRoot = 0;
+  size_t FirstOpinionOfRoot = 0;
+  std::vector<Entry> Entries;
+  std::vector<Opinion> Opinions;
+  /// Functions, by place, that were analysed in full as part of a caller.
+  std::vector<ir::Span> SeenFromCaller;
+  bool RanOutOfSteps = false;
+};
+
+} // namespace cujit::checks
+
+#endif

@@ -1,0 +1,116 @@
+// A null, uninitialised or destroyed handle reaches the API.
+#include "checks/Check.h"
+
+namespace cujit::checks {
+
+/// The releases in which a null program crashes the calls about names.
+static bool mayCrashOnNull(const State &S) {
+  return S.mayBeRelease(11, 8) || S.mayBeRelease(12, 0) ||
+         S.mayBeRelease(12, 1);
+}
+
+namespace {
+
+class InvalidHandle : public Check {
+public:
+  using Check::Check;
+
+  void onCall(const ApiCall &Call, const State &S) override {
+    const Value &Given = Call.HandleValue;
+    if (Given.Is == Value::Unset || followsObject() || S.Unsure)
+      return;
+    const Handle *H = handleOf(Call, S);
+    if (Given.isNull())
+      checkNull(Call, S);
+    else if (S.info(Given.asSymbol()).From == Origin::Uninitialised)
+      submit(std::move(
+          draft(Call.At, S, Severity::Error,
+                nameOf(S, Given, "the handle") +
+                    " is uninitialised on this path, so " + Call.Fn->Name +
+                    " may crash; create it first, or start it as null and test "
+                    "it")
+              .note(S.info(Given.asSymbol()).MadeAt, "it is declared here")));
+    else if (H && H->DestroyedAt)
+      checkDestroyed(Call, S, *H);
+  }
+
+  /// A test that compares the status with an error code expects that error.
+  void onBranch(const State &, const State &After) override {
+    llvm::erase_if(Refused, [&](const auto &Each) {
+      const Range Codes = After.Known.bounds(Term::of(Each.first));
+      return Codes.isPoint() && Codes.Low != 0;
+    });
+  }
+
+  void onEnd(bool) override {
+    for (auto &[Status, Found] : Refused)
+      submit(std::move(Found));
+  }
+
+private:
+  void checkNull(const ApiCall &Call, const State &S) {
+    const std::string Name = nameOf(S, Call.HandleValue, "the handle");
+    if (Call.Fn->CrashesOnNull) {
+      if (mayCrashOnNull(S))
+        submit(draft(Call.At, S, Severity::Error,
+                     Name + " is null on this path, which crashes " +
+                         Call.Fn->Name +
+                         " before NVRTC 12.2; pass a live program or skip "
+                         "those releases"));
+      return;
+    }
+    Draft Found = draft(Call.At, S, Severity::Warning,
+                        Name + " is null on this path, so " + Call.Fn->Name +
+                            " can only fail; pass a live handle");
+    // Cleanup that destroys whatever there is, null or not, is harmless.
+    if (Call.Fn->Does == api::Action::Destroy) {
+      const auto Earlier = llvm::find_if(S.Handles, [&](const Handle &H) {
+        return H.DestroyedAt && H.Lib == Call.Fn->Lib;
+      });
+      if (Earlier == S.Handles.end())
+        return;
+      Found.note(Earlier->DestroyedAt.At,
+                 "it was destroyed, and set to null, here");
+      Found.StrictOnly = true;
+    }
+    refuse(Call, std::move(Found));
+  }
+
+  void checkDestroyed(const ApiCall &Call, const State &S, const Handle &H) {
+    // The Python objects of these bindings are set to null in place.
+    const bool Nulled = Call.Binding == ir::Convention::Tuple &&
+                        Call.Fn->Lib == api::Library::Nvrtc;
+    const bool Again = Call.Fn->Does == api::Action::Destroy;
+    if (Nulled && Call.Fn->CrashesOnNull && !mayCrashOnNull(S))
+      return;
+    const bool Crashes = !Nulled || Call.Fn->CrashesOnNull;
+    Draft Found = draft(
+        Call.At, S, Crashes ? Severity::Error : Severity::Warning,
+        nameOf(S, Call.HandleValue, "the handle") +
+            " is already destroyed, so " + Call.Fn->Name +
+            (Crashes ? " may crash" : " can only fail") +
+            (Again ? "; destroy it once" : "; destroy it after its last use"));
+    Found.note(H.DestroyedAt.At, "it is destroyed here");
+    Found.StrictOnly = Nulled && Again;
+    if (Crashes)
+      submit(std::move(Found));
+    else
+      refuse(Call, std::move(Found));
+  }
+
+  void refuse(const ApiCall &Call, Draft Found) {
+    if (!llvm::StringRef(root().Name).contains_insensitive("test"))
+      Refused.emplace_back(Call.Status, std::move(Found));
+  }
+
+  /// Calls that return an error, which is no fault if the code expects it.
+  std::vector<std::pair<Symbol, Draft>> Refused;
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeInvalidHandle(const Context &Given) {
+  return std::make_unique<InvalidHandle>(Given);
+}
+
+} // namespace cujit::checks

@@ -1,0 +1,136 @@
+// A log that may be empty is fetched, and no test of its size covers it.
+#include "checks/Check.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace cujit::checks {
+
+namespace {
+
+class MissingLogGuard : public Check {
+public:
+  using Check::Check;
+
+  void onWrite(const Write &W, const State &S) override {
+    if (!W.Output || !W.Output->isLog() || followsObject())
+      return;
+    const int Empty = *W.Output->EmptySize;
+    const Symbol Size = W.Size.asSymbol();
+    if (S.isObscured(Size) || !S.Known.allows(Fact::equal(W.Size, Empty)))
+      return;
+    const Handle *H = handleOf(*W.Call, S);
+    const Object *Buffer = S.objectOf(W.Destination.Held);
+    // What becomes of a caller's raw buffer is the caller's business.
+    const bool CallersBuffer = !Buffer || (Buffer->External && !Buffer->Length);
+    const bool AfterFailure = hasFailed(H, S) || S.OtherFailure || S.Unsure ||
+                              (H && S.isObscured(H->CompileStatus));
+
+    Draft Found = draft(W.Call->At, S, Severity::Warning,
+                        "an empty log has size " + llvm::Twine(Empty) +
+                            ", and this call fetches it as if it held a "
+                            "message; fetch and use the log only if size > " +
+                            llvm::Twine(Empty));
+    const ir::Op *Query = H ? H->queryFor(W.Output) : nullptr;
+    Found.note(Query, "the size is " + llvm::Twine(Empty) +
+                          " when the compile printed nothing");
+    Found.Latent = true;
+    Found.StrictOnly = AfterFailure || CallersBuffer || Empty == 0;
+    if (Empty == 1 && !AfterFailure) {
+      fix::Repair &R = Found.repair(fix::Kind::AddGuard, W.Destination.Where);
+      R.Api = W.Call->Fn;
+      R.Binding = W.Call->Binding;
+      R.Query = Query ? Query->Where : ir::Span();
+    }
+    Fetch &Known = Fetches[Size];
+    Known.Empty = Empty;
+    auto Same = llvm::find_if(Known.Drafts, [&](const Draft &Old) {
+      return Old.At.At == Found.At.At;
+    });
+    if (Same == Known.Drafts.end())
+      Known.Drafts.push_back(std::move(Found));
+    else if (Same->StrictOnly)
+      *Same = std::move(Found);
+  }
+
+  void onBranch(const State &Before, const State &After) override {
+    for (auto &[Size, Known] : Fetches) {
+      const Fact IsEmpty = Fact::equal(Term::of(Size), Known.Empty);
+      Known.TestedLater =
+          Known.TestedLater || (After.isObscured(Size) && Known.WasUsed) ||
+          (Before.Known.allows(IsEmpty) && !After.Known.allows(IsEmpty));
+    }
+  }
+
+  void onUse(const Use &U, const State &S) override {
+    Fetch *Known = fetchOf(U.Used);
+    if (!Known)
+      return;
+    Known->WasUsed = true;
+    // A call whose result is used may only be converting the text.
+    const bool Converts = U.How == Use::Escape && !U.At.At->has(ir::Discarded);
+    Known->HandedBack |= Converts;
+    const bool Shows = U.How == Use::Stream || U.How == Use::File ||
+                       (U.How == Use::Escape && !Converts) ||
+                       U.How == Use::Extend;
+    if (Shows && !Known->ShownAt &&
+        !hasFailed(S.findHandle(S.info(U.Used->Holds->Size).Handle), S))
+      Known->ShownAt = U.At.At;
+  }
+
+  void onExit(const Exit &E, const State &S) override {
+    for (const Value &V : E.Surviving) {
+      const Object *Text = S.find(V.Target);
+      Fetch *Known = fetchOf(Text);
+      if (!Known || E.How != Exit::Return)
+        continue;
+      const Term Size = Term::of(Text->Holds->Size);
+      const bool ReadAsCString = V.Raw || Text->Kind == ir::Storage::CBuffer ||
+                                 Text->Kind == ir::Storage::Vector;
+      const bool StaysEmpty =
+          ReadAsCString || !Text->Holds->Terminated || !Text->Length ||
+          !S.Known.proves(
+              Fact::atLeast(*Text->Length - Text->Holds->Start - Size, 0));
+      (StaysEmpty ? Known->HandedBack : Known->HandedBackWithNul) = true;
+    }
+  }
+
+  void onEnd(bool Complete) override {
+    for (auto &[Size, Known] : Fetches) {
+      if (Known.TestedLater || !Complete)
+        continue;
+      for (Draft &Found : Known.Drafts) {
+        Found.StrictOnly |=
+            Known.HandedBack && !Known.HandedBackWithNul && !Known.ShownAt;
+        submit(std::move(
+            Found.note(Known.ShownAt, "the log is used here, empty or not")));
+      }
+    }
+  }
+
+private:
+  /// What became of one log, on all paths together.
+  struct Fetch {
+    std::vector<Draft> Drafts;
+    int Empty = 1;
+    const ir::Op *ShownAt = nullptr;
+    bool WasUsed = false;
+    bool TestedLater = false;
+    bool HandedBack = false;
+    bool HandedBackWithNul = false;
+  };
+
+  Fetch *fetchOf(const Object *Text) {
+    auto *Found =
+        Fetches.find(Text && Text->Holds ? Text->Holds->Size : NoSymbol);
+    return Found == Fetches.end() ? nullptr : &Found->second;
+  }
+
+  llvm::MapVector<Symbol, Fetch> Fetches;
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeMissingLogGuard(const Context &Given) {
+  return std::make_unique<MissingLogGuard>(Given);
+}
+
+} // namespace cujit::checks

@@ -1,0 +1,79 @@
+// Cleanup deletes the program's name, which on some path is the caller's file.
+#include "checks/Check.h"
+#include "lib/analysis/Texts.h"
+
+namespace cujit::checks {
+
+namespace {
+
+class TempNameCleanup : public Check {
+public:
+  using Check::Check;
+
+  void onReplace(const Value &Old, const Value &New, const ir::Op &At,
+                 const State &S) override {
+    if (S.info(textIdentity(S, Old)).From == Origin::Argument &&
+        S.objectOf(New)->Temporary)
+      Redirects.insert(&At);
+  }
+
+  void onCall(const ApiCall &Call, const State &S) override {
+    const Argument *Name = Call.argument(api::Role::ProgramName);
+    if (const Object *Text = Name ? S.objectOf(Name->Held) : nullptr;
+        Text && Text->Temporary)
+      TemporaryAt = Text->MadeAt;
+  }
+
+  void onDelete(Place At, const Argument &Path, const State &S) override {
+    const Symbol Deleted = textIdentity(S, Path.Held);
+    if (S.info(Deleted).From != Origin::Argument || S.isObscured(Deleted))
+      return;
+    for (const Handle &H : S.Handles) {
+      if (textIdentity(S, H.Name) != Deleted)
+        continue;
+      Draft Found = draft(
+          At, S, Severity::Error,
+          "this deletes the program's name, which on this path is the caller's "
+          "own file and not a "
+          "temporary one; keep the temporary path apart and delete only that");
+      Found.note(H.CreatedAt.At,
+                 "the caller's name is given to the program here");
+      // A helper that only deletes what it is given is skipped as a whole.
+      Place Owner = At;
+      while (Owner.In->Caller &&
+             Owner.In->Fn->Purpose == ir::Function::Ordinary &&
+             !Given.Code.touchesApi(*Owner.In->Fn))
+        Owner = {Owner.In->CallSite, Owner.In->Caller};
+      Found.repair(fix::Kind::SeparateTempPath).Call = Owner.At->Where;
+      return Suspects.push_back(std::move(Found));
+    }
+  }
+
+  /// With no temporary file on any path, the caller may have made the file for
+  /// this function to consume.
+  void onEnd(bool) override {
+    if (!TemporaryAt)
+      return;
+    for (Draft &Found : Suspects) {
+      Found.note(TemporaryAt, "only on another path is it this temporary file");
+      if (Redirects.size() == 1)
+        Found.Repairs[0].Other = (*Redirects.begin())->Where;
+      else
+        Found.Repairs.clear();
+      submit(std::move(Found));
+    }
+  }
+
+private:
+  std::vector<Draft> Suspects;
+  llvm::SmallDenseSet<const ir::Op *> Redirects;
+  const ir::Op *TemporaryAt = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeTempNameCleanup(const Context &Given) {
+  return std::make_unique<TempNameCleanup>(Given);
+}
+
+} // namespace cujit::checks

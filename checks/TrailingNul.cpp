@@ -1,0 +1,89 @@
+// Fetched text keeps its terminator in a file or a longer string.
+#include "checks/Check.h"
+#include "lib/analysis/Texts.h"
+
+namespace cujit::checks {
+
+using ir::Storage;
+
+static bool isString(const Object &Text) {
+  return Text.Kind == Storage::String || Text.Kind == Storage::Str;
+}
+
+namespace {
+
+class TrailingNul : public Check {
+public:
+  using Check::Check;
+
+  void onUse(const Use &U, const State &S) override {
+    const bool Matters =
+        U.How == Use::File || U.How == Use::Extend || U.How == Use::Stream ||
+        (U.How == Use::Escape && isString(*U.Used) && !U.Subject.Raw);
+    if (!Matters ||
+        !keepsTerminator(S, *U.Used,
+                         U.Extent ? *U.Extent : S.lengthOf(U.Subject.Target)))
+      return;
+    const llvm::StringRef Noun = U.Used->Holds->Output->Noun;
+    if (U.How == Use::File)
+      report(U.At, S, *U.Used, U.Where,
+             "the " + Noun +
+                 " is written to a file with its terminator, which text tools "
+                 "take for binary data",
+             false);
+    else if (U.How == Use::Extend)
+      report(U.At, S, *U.Used, U.Where,
+             "text is appended after the terminator of the " + Noun +
+                 ", so whatever reads a C string misses it",
+             false);
+    else
+      report(U.At, S, *U.Used, U.Where,
+             "the " + Noun +
+                 " is passed on with its terminator, which shows up as a stray "
+                 "NUL",
+             true);
+  }
+
+  void onExit(const Exit &E, const State &S) override {
+    for (const Value &V : E.Surviving)
+      if (const Object *Text = S.find(V.Target);
+          Text && !V.Raw && isString(*Text) &&
+          keepsTerminator(S, *Text, S.lengthOf(V.Target)))
+        report(Text->Holds->FetchedAt, S, *Text, nullptr,
+               "the string that holds the " + Text->Holds->Output->Noun +
+                   " keeps its terminator, which shows up as a stray NUL",
+               true);
+  }
+
+private:
+  void report(Place At, const State &S, const Object &Text,
+              const ir::Span *Where, const llvm::Twine &Harm,
+              bool StrictOnly) const {
+    const Place Fetch = Text.Holds->FetchedAt;
+    Draft Found =
+        draft(At, S, Severity::Warning, Harm + "; leave out the last byte");
+    if (At.At != Fetch.At)
+      Found.note(Fetch.At, "it is fetched here, terminator and all");
+    Found.StrictOnly = StrictOnly;
+    const Term Size = Term::of(Text.Holds->Size);
+    if (Text.Length && *Text.Length - Text.Holds->Start == Size &&
+        Text.Holds->Output->Holds != api::Content::PtxOrBinary) {
+      fix::Repair &R =
+          Found.repair(fix::Kind::DropTerminator, Where, Text.SizedAt);
+      R.Call = Fetch.At->Where;
+      R.Other = At.At->Where;
+      R.Api = Fetch.At->Api;
+      // Only a size that is never zero can have one taken from it.
+      R.Exact = S.Known.proves(Fact::atLeast(Size, 1));
+    }
+    submit(std::move(Found));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeTrailingNul(const Context &Given) {
+  return std::make_unique<TrailingNul>(Given);
+}
+
+} // namespace cujit::checks
