@@ -1,0 +1,227 @@
+// Calls of API functions, of the user's functions and of unknown ones.
+#include "lib/cxx/Lowering.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace cujit::cxx {
+
+using ir::BlockId;
+using ir::Builtin;
+using ir::Reg;
+
+Reg Lowering::functionValue(const Reference &Named, const api::Function *Api) {
+  ir::Op Value;
+  Value.Code = ir::Opcode::Function;
+  Value.Api = Api;
+  Value.NameAt = Source.callName(Named.NameAt, {});
+  if (const auto *Declared = dyn_cast_or_null<FunctionDecl>(Named.Decl);
+      Declared && !Api)
+    Value.Name = Unit.request(*Declared);
+  return B.emit(std::move(Value));
+}
+
+Reg Lowering::callApi(const CallSite &Call, const ApiUse &Use) {
+  ir::Op O;
+  O.Code = ir::Opcode::Call;
+  O.Api = Use.Api;
+  O.NameAt = Source.callName(Call.Callee.NameAt, Call.Whole->getEndLoc());
+  for (const auto &[Arg, Parameter] :
+       llvm::zip(Use.Args, Use.Api->Parameters)) {
+    // A wrapper may take by reference what the API takes by pointer.
+    const bool ByReference = Use.ThroughWrapper && Arg->isLValue() &&
+                             !isObject(Arg->getType()) &&
+                             (api::isResult(Parameter.Use) ||
+                              Parameter.Use == api::Role::HandleAddress);
+    O.Args.push_back(ByReference ? address(Arg) : value(Arg));
+  }
+  if (Use.Api->Does == api::Action::Retrieve)
+    Unit.Result.Mentions.push_back({Use.Api, O.NameAt});
+  const Reg Status = B.emit(std::move(O));
+  const QualType Result = Call.Whole->getType();
+  if (!Use.ThroughWrapper ||
+      (Result->isIntegralOrEnumerationType() && !Result->isBooleanType()))
+    return Status;
+  // A wrapper that gives no status has dealt with failure itself.
+  const Reg Succeeded = B.binary(ir::Operator::Equal, Status, B.integer(0));
+  if (!Result->isBooleanType())
+    B.ifElse(Succeeded, [] {}, [&] { B.stop(); });
+  return Succeeded;
+}
+
+static bool isReadOnly(QualType Parameter) {
+  if (Parameter->isReferenceType() || Parameter->isPointerType())
+    return Parameter->getPointeeType().isConstQualified();
+  return shapeOf(Parameter) == Shape::String ||
+         shapeOf(Parameter) == Shape::View ||
+         shapeOf(Parameter) == Shape::Vector;
+}
+
+Reg Lowering::callFunction(const FunctionDecl *Callee, StringRef Name, Reg Self,
+                           Exprs Args) {
+  ir::Op O;
+  O.Code = ir::Opcode::Call;
+  const bool IsResolved = Callee && !Callee->isInvalidDecl() &&
+                          (Callee->hasPrototype() || !Callee->isImplicit());
+  const bool IsSystem = IsResolved && (Source.isSystem(Callee->getLocation()) ||
+                                       Callee->getBuiltinID());
+  O.Name = Callee && IsResolved ? Unit.request(*Callee) : Name.str();
+  O.Flags = (IsResolved ? 0 : ir::Unparsed) | (IsSystem ? ir::System : 0) |
+            (Callee && Callee->isNoReturn() ? ir::NoReturn : 0);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  if (Self) {
+    O.Args.push_back(Self);
+    O.ReadOnlyArgs = Method && Method->isConst() ? 1 : 0;
+    // A getter gives the same answer each time.
+    if (Args.empty() &&
+        (Method ? Method->isConst() && !Callee->getReturnType()->isVoidType()
+                : Name == "get" || Name == "handle"))
+      O.Flags |= ir::Pure;
+  }
+  const bool TakesCount =
+      IsResolved &&
+      llvm::any_of(Callee->parameters(), [](const ParmVarDecl *P) {
+        return P->getType()->isIntegerType();
+      });
+  SmallVector<const Expr *> MayBeOut;
+  for (const auto &[Index, Arg] : llvm::enumerate(Args)) {
+    const QualType Parameter = IsResolved && Index < Callee->getNumParams()
+                                   ? Callee->getParamDecl(Index)->getType()
+                                   : QualType();
+    Reg Passed = bindTo(Parameter, Arg);
+    const bool Reads = Parameter.isNull() ? IsResolved : isReadOnly(Parameter);
+    if (IsSystem && Reads && !TakesCount && isCharPointer(Parameter))
+      Passed = B.spanned(B.builtin(Builtin::CString, Passed, ir::Storage::Heap),
+                         B.spanOf(Passed));
+    if (Reads && O.Args.size() < 64)
+      O.ReadOnlyArgs |= uint64_t{1} << O.Args.size();
+    O.Args.push_back(Passed);
+    if (!IsResolved && isa<DeclRefExpr, MemberExpr>(Arg) && Arg->isLValue() &&
+        !isObject(Arg->getType()) && !Arg->getType().isConstQualified())
+      MayBeOut.push_back(Arg);
+  }
+  const bool NeverReturns = O.has(ir::NoReturn);
+  const Reg Result = B.emit(std::move(O));
+  for (const Expr *Arg : MayBeOut)
+    B.builtin(Builtin::Doubt, address(Arg));
+  if (NeverReturns)
+    B.stop();
+  return Result;
+}
+
+Reg Lowering::callIndirectly(Reg Callee, const FunctionProtoType *Type,
+                             Exprs Args) {
+  ir::Op O;
+  O.Code = ir::Opcode::Call;
+  O.Flags = ir::Indirect;
+  O.Args.push_back(Callee);
+  for (const auto &[Index, Arg] : llvm::enumerate(Args)) {
+    QualType Parameter = Type && Index < Type->getNumParams()
+                             ? Type->getParamType(Index)
+                             : QualType();
+    O.Args.push_back(bindTo(Parameter, Arg));
+  }
+  return B.emit(std::move(O));
+}
+
+static bool isBoolean(const Expr &Written) {
+  const Expr *E = Written.IgnoreParenImpCasts();
+  if (const auto *Binary = dyn_cast<BinaryOperator>(E))
+    return Binary->isComparisonOp() || Binary->isLogicalOp();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+    return Unary->getOpcode() == UO_LNot;
+  return E->getType()->isBooleanType();
+}
+
+/// An undefined macro such as TORCH_CHECK or ASSERT_LE goes on only if it
+/// holds.
+std::optional<Reg> Lowering::callAssertion(const CallSite &Call) {
+  const StringRef Name = Call.Callee.Name;
+  const auto Words = {"check", "assert", "require", "enforce", "verify"};
+  if (Call.Args.empty() ||
+      llvm::none_of(
+          Words,
+          [&](StringRef Word) { return Name.contains_insensitive(Word); }) ||
+      Name.contains_insensitive("false") || Name.contains_insensitive("not"))
+    return std::nullopt;
+  const auto Relation =
+      llvm::StringSwitch<std::optional<BinaryOperatorKind>>(Name.take_back(3))
+          .Case("_EQ", BO_EQ)
+          .Case("_NE", BO_NE)
+          .Case("_LT", BO_LT)
+          .Case("_LE", BO_LE)
+          .Case("_GT", BO_GT)
+          .Case("_GE", BO_GE)
+          .Default(std::nullopt);
+  if (Relation ? Call.Args.size() < 2 : !isBoolean(*Call.Args[0]))
+    return std::nullopt;
+  B.ifElse(
+      [&](BlockId Yes, BlockId No) {
+        if (!Relation)
+          return condition(Call.Args[0], Yes, No);
+        const Reg Left = value(Call.Args[0]);
+        B.branch(operate(*Relation, Left, value(Call.Args[1])), Yes, No);
+      },
+      [] {},
+      [&] {
+        B.unknown(values(ArrayRef(Call.Args).drop_front(Relation ? 2 : 1)));
+        B.stop();
+      });
+  return B.unknown();
+}
+
+static const FunctionProtoType *prototypeOf(QualType Callee) {
+  Callee = Callee.getNonReferenceType();
+  return (Callee->isPointerType() ? Callee->getPointeeType() : Callee)
+      ->getAs<FunctionProtoType>();
+}
+
+Lowering::Operand Lowering::call(const CallSite &Call) {
+  if (const auto Use = apiCalledBy(Call, Unit.Names))
+    return callApi(Call, *Use);
+  if (const api::Function *Api = apiLookedUpBy(Call))
+    return functionValue({}, Api);
+  const Reference &Callee = Call.Callee;
+  const bool IsUndeclared =
+      !Callee.Decl || (Call.Direct && Call.Direct->isImplicit() &&
+                       !Call.Direct->hasPrototype());
+  std::optional<Operand> Known;
+  if (Call.Operator != OO_None)
+    Known = libraryOperator(Call);
+  if (!Known && Callee.Object)
+    Known = libraryMethod(Call);
+  if (!Known && !Callee.IsMember && (IsUndeclared || Call.Direct))
+    Known = libraryFunction(Call);
+  if (!Known && IsUndeclared && !Callee.IsMember)
+    Known = callAssertion(Call);
+  if (Known)
+    return *Known;
+
+  Reg Result = ir::NoReg;
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Direct);
+  if (Call.Operator == OO_Call && Callee.Object &&
+      shapeOf(Callee.Object->getType()) == Shape::Callable) {
+    Result = callIndirectly(value(Callee.Object),
+                            prototypeOf(Call.Direct->getType()), Call.Args);
+  } else if (Method &&
+             (Method->isCopyAssignmentOperator() ||
+              Method->isMoveAssignmentOperator()) &&
+             !Method->isUserProvided() && Callee.Object &&
+             Call.Args.size() == 1) {
+    const Reg From = value(Call.Args[0]);
+    Result = B.builtin(Builtin::CopyObject, {value(Callee.Object), From});
+  } else if (Call.Direct || (!Callee.Decl && !Callee.Name.empty() &&
+                             !Visible.contains(Callee.Name))) {
+    const bool HasObject = Callee.IsMember && (!Method || Method->isInstance());
+    Result = callFunction(Call.Direct, Callee.Name,
+                          HasObject ? objectOf(Callee) : ir::NoReg, Call.Args);
+  } else {
+    Result = callIndirectly(value(Call.CalleeExpr),
+                            prototypeOf(Call.CalleeExpr->getType()), Call.Args);
+    B.lastOp().NameAt = Source.callName(Callee.NameAt, Call.Whole->getEndLoc());
+  }
+  const Expr &E = *Call.Whole;
+  return {Result, isa<CallExpr>(E) && E.isGLValue() && !isObject(E.getType())};
+}
+
+} // namespace cujit::cxx

@@ -1,0 +1,54 @@
+// Clang's source locations as paths and byte offsets.
+#ifndef CUJIT_CXX_PLACES_H
+#define CUJIT_CXX_PLACES_H
+
+#include "lib/ir/Unit.h"
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace clang {
+class ASTContext;
+class SourceManager;
+} // namespace clang
+
+namespace cujit::cxx {
+
+class Places {
+public:
+  Places(const clang::ASTContext &Context, ir::Unit &Owner,
+         llvm::ArrayRef<clang::SourceLocation> Errors);
+
+  /// The text in the file: a macro's argument as written, else its whole use.
+  ir::Span span(clang::SourceRange Range);
+  /// Whether the file's text at span() is the range and nothing else.
+  bool isWrittenOut(clang::SourceRange Range) const;
+  /// Where to report a call: at its name, in a macro's body if the call is
+  /// there.
+  ir::Span callName(clang::SourceLocation Name, clang::SourceLocation Closing);
+
+  llvm::StringRef text(llvm::StringRef Path) const {
+    return Texts.lookup(Path);
+  }
+  llvm::StringRef text(const ir::Span &Where) const {
+    return text(Where.Path).slice(Where.Begin, Where.End);
+  }
+  /// The token at \p Location, wherever it is spelled.
+  llvm::StringRef spelling(clang::SourceLocation Location) const;
+  bool isSystem(clang::SourceLocation Location) const;
+  bool hasError(const ir::Span &Where) const;
+  llvm::StringRef path(clang::FileID File);
+
+private:
+  ir::Span between(clang::SourceLocation First, clang::SourceLocation Last);
+
+  const clang::ASTContext &Context;
+  const clang::SourceManager &Sources;
+  ir::Unit &Owner;
+  llvm::DenseMap<clang::FileID, llvm::StringRef> Paths;
+  llvm::StringMap<llvm::StringRef> Texts;
+  llvm::StringMap<std::vector<unsigned>> ErrorOffsets;
+};
+
+} // namespace cujit::cxx
+
+#endif

@@ -1,0 +1,370 @@
+#include "lib/cxx/Lowering.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cujit::cxx {
+
+using ir::BlockId;
+using ir::Builtin;
+
+void Lowering::lowerFunction(const FunctionDecl &Definition,
+                             ArrayRef<const ValueDecl *> Captures) {
+  ReturnType = Definition.getReturnType();
+  if (!Fn.Class.empty()) {
+    ThisVariable = B.addVariable("this");
+    EnclosingClass = clang::cast<CXXMethodDecl>(Definition).getParent();
+  }
+  for (const ParmVarDecl *Parameter : Definition.parameters())
+    declare(*Parameter);
+  Fn.Parameters = Fn.Variables.size();
+  for (const ValueDecl *Captured : Captures) {
+    if (Captured)
+      declare(*Captured);
+    else
+      ThisVariable = B.addVariable("this");
+  }
+  Fn.Captures = Captures.size();
+
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
+    initialiseMembers(*Constructor);
+  if (isa<CXXDestructorDecl>(Definition))
+    B.pushCleanup([this] { destroyMembers(*EnclosingClass); });
+  statement(Definition.getBody());
+  B.finish();
+}
+
+void Lowering::statement(const Stmt *S) {
+  if (!S)
+    return;
+  const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
+  const llvm::SaveAndRestore Place(B.Here, Source.span(S->getSourceRange()));
+  if (Nesting > ir::MaxNesting)
+    return B.stop();
+  dispatch(*S);
+}
+
+void Lowering::scoped(const Stmt *S) {
+  const auto Mark = B.mark();
+  statement(S);
+  B.popTo(Mark);
+}
+
+void Lowering::fullExpression(llvm::function_ref<void()> Lower) {
+  const size_t First = Temporaries.size();
+  Lower();
+  for (const unsigned Each : llvm::drop_begin(Temporaries, First))
+    B.builtin(Builtin::Destroy, B.load(B.variable(Each)));
+  Temporaries.resize(First);
+}
+
+static void collectNames(const Stmt *S, const Places &Source,
+                         llvm::StringSet<> &Names) {
+  SmallVector<const Stmt *> Queue{S};
+  while (!Queue.empty()) {
+    const Stmt *Next = Queue.pop_back_val();
+    if (!Next)
+      continue;
+    if (const auto *E = dyn_cast<Expr>(Next))
+      Names.insert(referenceIn(*E, Source).Name);
+    if (const auto *Declarations = dyn_cast<DeclStmt>(Next))
+      for (const Decl *Each : Declarations->decls())
+        if (const auto *Named = dyn_cast<VarDecl>(Each);
+            Named && Named->getIdentifier() && !Named->isInvalidDecl())
+          Names.insert(Named->getName());
+    llvm::append_range(Queue, Next->children());
+  }
+}
+
+/// The identifiers in C++ text, outside its comments and string literals.
+static SmallVector<StringRef> identifiersIn(StringRef Text) {
+  SmallVector<StringRef> Found;
+  auto IsWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
+  while (!Text.empty()) {
+    if (Text.consume_front("//")) {
+      Text = Text.split('\n').second;
+    } else if (Text.consume_front("/*")) {
+      Text = Text.split("*/").second;
+    } else if (Text.consume_front("\"")) {
+      while (!Text.empty() && !Text.consume_front("\"") && Text[0] != '\n')
+        Text = Text.substr(Text[0] == '\\' ? 2 : 1);
+    } else if (IsWord(Text[0])) {
+      Found.push_back(Text.take_while(IsWord));
+      Text = Text.drop_while(IsWord);
+    } else {
+      Text = Text.drop_front();
+    }
+  }
+  return Found;
+}
+
+void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
+  if (!Source.hasError(Text))
+    return;
+  llvm::StringSet<> Seen;
+  collectNames(Survivor, Source, Seen);
+  SmallVector<Reg> Touched;
+  for (const StringRef Name : identifiersIn(Source.text(Text))) {
+    if (!Seen.insert(Name).second)
+      continue;
+    if (const ValueDecl *Local = Visible.lookup(Name)) {
+      const Operand Held = variable(*Local);
+      const bool Fixed =
+          Local->getType().getNonReferenceType().isConstQualified() ||
+          isObject(Local->getType());
+      Touched.push_back(Fixed && Held.IsAddress ? B.load(Held.Value)
+                                                : Held.Value);
+    } else if (EnclosingClass &&
+               llvm::any_of(EnclosingClass->fields(), [&](const FieldDecl *F) {
+                 return F->getName() == Name;
+               })) {
+      Touched.push_back(B.field(self(), Name));
+    }
+  }
+  if (!Touched.empty() || !Survivor)
+    B.builtin(Builtin::Unknown, Touched, ir::Storage::Unknown, ir::Unparsed);
+}
+
+void Lowering::compound(const CompoundStmt &Block) {
+  const auto Mark = B.mark();
+  const ir::Span Whole = B.Here;
+  OpenBlocks.emplace_back(Whole, Mark);
+  unsigned Done = Whole.Begin;
+  for (const Stmt *Child : Block.body()) {
+    const ir::Span Next = Source.span(Child->getSourceRange());
+    if (Whole.contains(Next) && Done <= Next.Begin) {
+      doubtDroppedText({Whole.Path, Done, Next.Begin}, nullptr);
+      Done = Next.End;
+    }
+    statement(Child);
+  }
+  doubtDroppedText({Whole.Path, Done, Whole.End}, nullptr);
+  OpenBlocks.pop_back();
+  B.Here.Begin = B.Here.End - (B.Here.End != 0);
+  // The result must be set before the outermost variables are destroyed.
+  if (OpenBlocks.empty() && Nesting == 1)
+    B.returnValue(B.none());
+  B.popTo(Mark);
+}
+
+void Lowering::ifStatement(const IfStmt &If) {
+  const auto Mark = B.mark();
+  statement(If.getInit());
+  statement(If.getConditionVariableDeclStmt());
+  if (If.getCond())
+    doubtDroppedText(Source.span({If.getLParenLoc(), If.getRParenLoc()}),
+                     If.getCond());
+  B.ifElse([&](BlockId Yes, BlockId No) { condition(If.getCond(), Yes, No); },
+           [&] { scoped(If.getThen()); }, [&] { scoped(If.getElse()); });
+  B.popTo(Mark);
+}
+
+void Lowering::loop(const Expr *Condition, const Stmt *Body, const Expr *Step,
+                    bool TestFirst) {
+  B.loop(
+      [&](BlockId Yes, BlockId No) {
+        Condition ? condition(Condition, Yes, No) : B.jump(Yes);
+      },
+      [&] { scoped(Body); }, [&] { statement(Step); }, nullptr, TestFirst);
+}
+
+void Lowering::rangeFor(const CXXForRangeStmt &For) {
+  const auto Mark = B.mark();
+  statement(For.getInit());
+  const VarDecl &Each = *For.getLoopVariable();
+  const size_t Outer = Temporaries.size();
+  const Reg Range = For.getRangeStmt() && For.getRangeInit()
+                        ? value(For.getRangeInit())
+                        : B.unknown();
+  Temporaries.resize(Outer);
+  B.forEach(Range, [&](Reg Element) {
+    const auto Round = B.mark();
+    const QualType Type = Each.getType();
+    const unsigned Variable = declare(Each);
+    const bool Copies =
+        !Type->isReferenceType() && shapeOf(Type) == Shape::String;
+    if (Copies)
+      Element = onSequence(Builtin::Convert, Type, Element);
+    B.store(B.variable(Variable), Type->isReferenceType() && !isObject(Type)
+                                      ? spill(Element)
+                                      : Element);
+    if (Copies)
+      destroyAtScopeEnd(Variable, Type);
+    bindParts(Each);
+    statement(For.getBody());
+    B.popTo(Round);
+  });
+  B.popTo(Mark);
+}
+
+BlockId Lowering::blockFor(const void *Label) {
+  auto [Slot, IsNew] = Labels.try_emplace(Label);
+  if (IsNew)
+    Slot->second = B.newBlock();
+  return Slot->second;
+}
+
+void Lowering::switchStatement(const SwitchStmt &Switch) {
+  const auto Mark = B.mark();
+  statement(Switch.getInit());
+  statement(Switch.getConditionVariableDeclStmt());
+  const Reg Subject = value(Switch.getCond());
+  const BlockId Done = B.newBlock();
+  BlockId Otherwise = Done;
+  SmallVector<const SwitchCase *> Cases;
+  for (const SwitchCase *Each = Switch.getSwitchCaseList(); Each;
+       Each = Each->getNextSwitchCase())
+    Cases.push_back(Each);
+  for (const SwitchCase *Each : llvm::reverse(Cases)) {
+    const auto *Case = dyn_cast<CaseStmt>(Each);
+    if (!Case) {
+      Otherwise = blockFor(Each);
+      continue;
+    }
+    const BlockId Next = B.newBlock();
+    const Reg Matches = Case->getRHS() ? B.unknown()
+                                       : B.binary(ir::Operator::Equal, Subject,
+                                                  value(Case->getLHS()));
+    B.branch(B.spanned(Matches,
+                       Source.span({Case->getBeginLoc(), Case->getColonLoc()})),
+             blockFor(Each), Next);
+    B.enter(Next);
+  }
+  B.jump(Otherwise);
+  B.breakable(Done, [&] { scoped(Switch.getBody()); });
+  B.enter(Done);
+  B.popTo(Mark);
+}
+
+void Lowering::tryStatement(const CXXTryStmt &Try) {
+  B.tryCatch([&] { statement(Try.getTryBlock()); },
+             [&](BlockId Done) {
+               for (unsigned I = 0; I < Try.getNumHandlers(); ++I) {
+                 const CXXCatchStmt &Handler = *Try.getHandler(I);
+                 const RecordDecl *Class = Handler.getExceptionDecl()
+                                               ? Handler.getCaughtType()
+                                                     .getNonReferenceType()
+                                                     ->getAsRecordDecl()
+                                               : nullptr;
+                 const StringRef Name = Class && Class->getName() != "exception"
+                                            ? Class->getName()
+                                            : "";
+                 B.ifElse(B.named(Builtin::Catches, Name), [&] {
+                   if (const VarDecl *Caught = Handler.getExceptionDecl())
+                     B.store(B.variable(declare(*Caught)), B.unknown());
+                   statement(Handler.getHandlerBlock());
+                   B.jump(Done);
+                 });
+               }
+               B.rethrow();
+             });
+}
+
+/// The local object that `return x` moves to the caller.
+static const VarDecl *returnedLocal(const Expr *Result, QualType ReturnType) {
+  const Expr *E = Result ? Result->IgnoreImplicit() : nullptr;
+  if (const auto *Copy = dyn_cast_or_null<CXXConstructExpr>(E);
+      Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
+    E = Copy->getArg(0);
+  const auto *Name =
+      dyn_cast_or_null<DeclRefExpr>(E ? E->IgnoreParenImpCasts() : nullptr);
+  const auto *Local = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  const bool Moves = Local && Local->hasLocalStorage() &&
+                     !Local->getType()->isReferenceType() &&
+                     isObject(Local->getType()) &&
+                     shapeOf(Local->getType()) == shapeOf(ReturnType);
+  return Moves ? Local : nullptr;
+}
+
+void Lowering::returnStatement(const ReturnStmt &Return) {
+  const Expr *Result = Return.getRetValue();
+  Reg Value = ir::NoReg;
+  fullExpression([&] {
+    if (const VarDecl *Local = returnedLocal(Result, ReturnType);
+        Local && Variables.contains(Local))
+      Value = B.load(B.variable(Variables[Local]));
+    else
+      Value = Result ? bindTo(ReturnType, Result) : B.none();
+  });
+  doubtDroppedText(B.Here, &Return);
+  B.returnValue(Value);
+}
+
+void Lowering::gotoStatement(const GotoStmt &Goto) {
+  const LabelStmt *Target = Goto.getLabel()->getStmt();
+  const ir::Span Label =
+      Target ? Source.span(Target->getBeginLoc()) : ir::Span();
+  const auto Left = llvm::find_if(OpenBlocks, [&](const auto &Open) {
+    return !Open.first.contains(Label);
+  });
+  B.leave(Left == OpenBlocks.end() ? B.mark() : Left->second,
+          blockFor(Goto.getLabel()));
+}
+
+void Lowering::dispatch(const Stmt &S) {
+  if (const auto *E = dyn_cast<Expr>(&S)) {
+    fullExpression([&] { lower(E); });
+    return doubtDroppedText(B.Here, E);
+  }
+  switch (S.getStmtClass()) {
+  case Stmt::CompoundStmtClass:
+    return compound(clang::cast<CompoundStmt>(S));
+  case Stmt::DeclStmtClass:
+    for (const Decl *Each : clang::cast<DeclStmt>(S).decls())
+      if (const auto *Declared = dyn_cast<VarDecl>(Each))
+        fullExpression([&] { define(*Declared); });
+    return doubtDroppedText(B.Here, &S);
+  case Stmt::IfStmtClass:
+    return ifStatement(clang::cast<IfStmt>(S));
+  case Stmt::WhileStmtClass: {
+    const auto &While = clang::cast<WhileStmt>(S);
+    statement(While.getConditionVariableDeclStmt());
+    return loop(While.getCond(), While.getBody(), nullptr);
+  }
+  case Stmt::DoStmtClass:
+    return loop(clang::cast<DoStmt>(S).getCond(),
+                clang::cast<DoStmt>(S).getBody(), nullptr, /*TestFirst=*/false);
+  case Stmt::ForStmtClass: {
+    const auto &For = clang::cast<ForStmt>(S);
+    const auto Mark = B.mark();
+    statement(For.getInit());
+    loop(For.getCond(), For.getBody(), For.getInc());
+    return B.popTo(Mark);
+  }
+  case Stmt::CXXForRangeStmtClass:
+    return rangeFor(clang::cast<CXXForRangeStmt>(S));
+  case Stmt::SwitchStmtClass:
+    return switchStatement(clang::cast<SwitchStmt>(S));
+  case Stmt::CaseStmtClass:
+  case Stmt::DefaultStmtClass: {
+    const Stmt *Inner = &S;
+    for (; isa_and_nonnull<SwitchCase>(Inner);
+         Inner = clang::cast<SwitchCase>(Inner)->getSubStmt())
+      B.enter(blockFor(clang::cast<SwitchCase>(Inner)));
+    return statement(Inner);
+  }
+  case Stmt::LabelStmtClass:
+    B.enter(blockFor(clang::cast<LabelStmt>(S).getDecl()));
+    return statement(clang::cast<LabelStmt>(S).getSubStmt());
+  case Stmt::GotoStmtClass:
+    return gotoStatement(clang::cast<GotoStmt>(S));
+  case Stmt::BreakStmtClass:
+    return B.breakOut();
+  case Stmt::ContinueStmtClass:
+    return B.continueLoop();
+  case Stmt::ReturnStmtClass:
+    return returnStatement(clang::cast<ReturnStmt>(S));
+  case Stmt::CXXTryStmtClass:
+    return tryStatement(clang::cast<CXXTryStmt>(S));
+  case Stmt::AttributedStmtClass:
+    return statement(clang::cast<AttributedStmt>(S).getSubStmt());
+  case Stmt::NullStmtClass:
+    return;
+  default:
+    // Coroutines, inline assembly and the like are not followed.
+    return B.stop();
+  }
+}
+
+} // namespace cujit::cxx

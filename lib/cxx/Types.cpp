@@ -1,0 +1,180 @@
+#include "lib/cxx/Types.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cujit::cxx {
+
+/// The class or, for a dependent specialisation, its template.
+static const NamedDecl *classOf(QualType Type) {
+  if (const RecordDecl *Record = Type->getAsRecordDecl())
+    return Record;
+  if (const auto *Special =
+          Type.getCanonicalType()->getAs<TemplateSpecializationType>())
+    return Special->getTemplateName().getAsTemplateDecl();
+  return nullptr;
+}
+
+static StringRef outermostNamespace(const Decl &D) {
+  StringRef Name;
+  for (const DeclContext *Scope = D.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope))
+      Name = Space->getName();
+  return Name;
+}
+
+static std::optional<Shape> libraryShape(const NamedDecl &Class) {
+  static const llvm::StringMap<Shape> ByName = {
+      {"unique_ptr", Shape::Owner},
+      {"shared_ptr", Shape::Owner},
+      {"__shared_ptr", Shape::Owner},
+      {"__shared_ptr_access", Shape::Owner},
+      {"optional", Shape::Optional},
+      {"span", Shape::Span},
+      {"__normal_iterator", Shape::Iterator},
+      {"__wrap_iter", Shape::Iterator},
+      {"function", Shape::Callable},
+      {"basic_string", Shape::String},
+      {"path", Shape::String},
+      {"basic_string_view", Shape::View},
+      {"StringRef", Shape::View},
+      {"vector", Shape::Vector},
+      {"initializer_list", Shape::Vector},
+      {"SmallVector", Shape::Vector},
+      {"SmallVectorImpl", Shape::Vector},
+      {"SmallString", Shape::Vector},
+      {"array", Shape::StdArray},
+      {"pair", Shape::Tuple},
+      {"tuple", Shape::Tuple},
+      {"basic_ofstream", Shape::FileStream},
+      {"basic_ifstream", Shape::FileStream},
+      {"basic_fstream", Shape::FileStream},
+      {"basic_ostringstream", Shape::StringStream},
+      {"basic_stringstream", Shape::StringStream},
+      {"lock_guard", Shape::Lock},
+      {"unique_lock", Shape::Lock},
+      {"scoped_lock", Shape::Lock},
+  };
+  const auto Found = ByName.find(Class.getIdentifier() ? Class.getName() : "");
+  if (Found != ByName.end() && llvm::is_contained({"std", "__gnu_cxx", "llvm"},
+                                                  outermostNamespace(Class)))
+    return Found->second;
+  return std::nullopt;
+}
+
+Shape shapeOf(QualType Type) {
+  if (Type.isNull())
+    return Shape::Dependent;
+  Type = Type.getNonReferenceType();
+  if (Type->isArrayType())
+    return Shape::Array;
+  const NamedDecl *Class = classOf(Type);
+  if (!Class)
+    return (Type->isDependentType() || Type->isUndeducedType()) &&
+                   !Type->isPointerType()
+               ? Shape::Dependent
+               : Shape::Scalar;
+  if (const auto *Record = dyn_cast<CXXRecordDecl>(Class);
+      Record && Record->isLambda())
+    return Shape::Callable;
+  if (const auto Known = libraryShape(*Class))
+    return *Known;
+  if (Class->getASTContext().getSourceManager().isInSystemHeader(
+          Class->getLocation()))
+    return Shape::Opaque;
+  return isa<RecordDecl>(Class) ? Shape::Record : Shape::Dependent;
+}
+
+ir::Storage storageOf(Shape S) {
+  switch (S) {
+  case Shape::String:
+  case Shape::View:
+  case Shape::StringStream:
+    return ir::Storage::String;
+  case Shape::Vector:
+    return ir::Storage::Vector;
+  case Shape::StdArray:
+  case Shape::Array:
+    return ir::Storage::Array;
+  case Shape::Tuple:
+    return ir::Storage::Tuple;
+  case Shape::FileStream:
+    return ir::Storage::File;
+  default:
+    return ir::Storage::Unknown;
+  }
+}
+
+static ArrayRef<TemplateArgument> templateArguments(QualType Type) {
+  if (const auto *Special = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+          Type->getAsRecordDecl()))
+    return Special->getTemplateArgs().asArray();
+  if (const auto *Special =
+          Type.getCanonicalType()->getAs<TemplateSpecializationType>())
+    return Special->template_arguments();
+  return {};
+}
+
+QualType elementType(QualType Type) {
+  if (Type.isNull())
+    return {};
+  Type = Type.getNonReferenceType();
+  if (Type->isPointerType())
+    return Type->getPointeeType();
+  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
+    return Array->getElementType();
+  const ArrayRef<TemplateArgument> Arguments = templateArguments(Type);
+  if (Arguments.empty() || Arguments[0].getKind() != TemplateArgument::Type)
+    return {};
+  const QualType First = Arguments[0].getAsType();
+  const Shape Outer = shapeOf(Type);
+  return (Outer == Shape::Owner && First->isArrayType()) ||
+                 Outer == Shape::Iterator
+             ? elementType(First)
+             : First;
+}
+
+int64_t sizeOf(QualType Type, const ASTContext &Context) {
+  if (!Type.isNull() && Type->isPointerType())
+    return Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity();
+  if (Type.isNull() || Type->isDependentType() || Type->isIncompleteType() ||
+      Type->isUndeducedType() || Type->isFunctionType() ||
+      !Type->isConstantSizeType() || Type->containsErrors())
+    return 1;
+  // Laying out a class can fail after errors, and only "not a byte" matters.
+  if (Type->getBaseElementTypeUnsafe()->isRecordType())
+    return Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity();
+  return Context.getTypeSizeInChars(Type).getQuantity();
+}
+
+std::optional<int64_t> fixedLength(QualType Type, const ASTContext &Context) {
+  Type = Type.getNonReferenceType();
+  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(Type))
+    return Array->getSExtSize();
+  const ArrayRef<TemplateArgument> Arguments = templateArguments(Type);
+  if (shapeOf(Type) == Shape::StdArray && Arguments.size() == 2 &&
+      Arguments[1].getKind() == TemplateArgument::Integral)
+    return Arguments[1].getAsIntegral().getExtValue();
+  return std::nullopt;
+}
+
+bool isCharPointer(QualType Type) {
+  if (Type.isNull())
+    return false;
+  Type = Type.getNonReferenceType();
+  return (Type->isPointerType() || Type->isArrayType()) &&
+         Type->getPointeeOrArrayElementType()->isCharType();
+}
+
+bool copiesOnWrite(QualType Type) {
+  const NamedDecl *Class = classOf(Type.getNonReferenceType());
+  // Every other implementation keeps its string in an inline namespace.
+  return Class && Class->getIdentifier() &&
+         Class->getName() == "basic_string" &&
+         !Class->getDeclContext()->isInlineNamespace();
+}
+
+} // namespace cujit::cxx
