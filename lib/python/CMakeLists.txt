@@ -1,3 +1,8 @@
 cujit_library(cujit_pytext
   SOURCES Cython.cpp Declarator.cpp Notebook.cpp NotebookJson.cpp Tempita.cpp
           Tokens.cpp)
+
+cujit_library(cujit_python
+  SOURCES Calls.cpp Expressions.cpp Frontend.cpp Functions.cpp Library.cpp
+          Module.cpp Outline.cpp Rewrites.cpp Statements.cpp Tree.cpp
+  DEPENDS cujit_fix cujit_pytext tree_sitter)

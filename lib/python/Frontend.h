@@ -12,7 +12,7 @@ namespace cujit::python {
 enum class Dialect : uint8_t { Python, Cython, Notebook };
 
 /// Lowers \p Text, the bytes of the file at \p Path. The unit keeps a copy.
-/// Fails for a notebook that is not valid and for code nested past the limit.
+/// Fails for a notebook that is not valid.
 llvm::Expected<std::unique_ptr<ir::Unit>> lower(llvm::StringRef Path,
                                                 llvm::StringRef Text,
                                                 Dialect Kind,

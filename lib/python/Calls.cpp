@@ -1,0 +1,235 @@
+// Calls of API functions, of methods, and of the project's own functions.
+#include "lib/python/Lowering.h"
+
+using cujit::ir::Builtin;
+using cujit::ir::Reg;
+using cujit::ir::Storage;
+using llvm::StringRef;
+
+namespace cujit::python {
+
+Reg Lowering::apiValue(const ApiName &Named, Ast Where) {
+  ir::Op O;
+  O.Code = ir::Opcode::Function;
+  O.Api = Named.Api;
+  O.Binding = Named.Binding;
+  O.NameAt =
+      Names.span(Where.is("attribute") ? Where.field("attribute") : Where);
+  return B.emit(std::move(O));
+}
+
+static Ast firstName(Ast Node) {
+  while (Node.is("attribute"))
+    Node = Node.field("object");
+  return Node;
+}
+
+std::optional<Reg> Lowering::functionValue(Ast Node) {
+  if (const ApiName Named = Names.apiNamedBy(Node, std::nullopt); Named.Api)
+    return apiValue(Named, Node);
+  if (!Node.is("identifier") || !Names.Functions.contains(Node.text()))
+    return std::nullopt;
+  ir::Op O;
+  O.Code = ir::Opcode::Function;
+  O.Name = Node.text().str();
+  return B.emit(std::move(O));
+}
+
+Reg Lowering::finishCall(ir::Op O, Asts Args) {
+  O.Code = ir::Opcode::Call;
+  for (const Ast Arg : Args) {
+    const bool Spreads = Arg.type().ends_with("splat");
+    const Ast Passed = Arg.is("keyword_argument") ? Arg.field("value") : Arg;
+    O.Args.push_back(value(Spreads ? Arg.child(0) : Passed));
+    // Past a keyword or a star, an argument's position is no longer plain.
+    if (Arg.is("keyword_argument"))
+      O.Keywords.push_back(Arg.field("name").text().str());
+    else if (Spreads || !O.Keywords.empty())
+      O.Keywords.emplace_back(
+          Arg.is("list_splat") && O.Keywords.empty() ? "*" : "**");
+  }
+  return B.emit(std::move(O));
+}
+
+Reg Lowering::callApi(Ast Node, const ApiName &Called, Asts Args) {
+  const Ast Callee = Node.field("function");
+  llvm::SmallVector<Ast, 4> Passed(Args);
+  if (Called.Declared && !Called.Declared->Positions.empty()) {
+    Passed.clear();
+    for (const unsigned Position : Called.Declared->Positions)
+      if (Position < Args.size())
+        Passed.push_back(Args[Position]);
+  }
+  ir::Op O;
+  O.Api = Called.Api;
+  O.Binding = Called.Binding;
+  O.NameAt =
+      Names.span(Callee.is("attribute") ? Callee.field("attribute") : Callee);
+  // A wrapper's result is the bare size, unless its caller takes it apart.
+  const StringRef Before =
+      Names.Source.code().take_front(Node.begin()).rsplit('\n').second;
+  if (Called.Declared && O.Binding == ir::Convention::Tuple &&
+      !Before.split('=').first.contains(',') &&
+      (Before.rtrim().ends_with("=") || Before.trim().empty()))
+    O.Binding = ir::Convention::Raises;
+  return finishCall(std::move(O), Passed);
+}
+
+namespace {
+
+/// What a method of a built-in type does, and how many arguments matter to
+/// that.
+struct MethodModel {
+  Builtin Does = Builtin::Unknown;
+  unsigned Arguments = ~0U;
+  Storage Kind = Storage::Unknown;
+};
+
+} // namespace
+
+static MethodModel modelOf(StringRef Method) {
+  constexpr unsigned All = ~0U;
+  static const llvm::StringMap<MethodModel> Models = {
+      {"append", {Builtin::Push}},
+      {"push_back", {Builtin::Push}},
+      {"extend", {Builtin::Append}},
+      {"resize", {Builtin::Resize}},
+      {"clear", {Builtin::Resize}},
+      {"reserve", {Builtin::Reserve}},
+      {"pop", {Builtin::Shrink}},
+      {"pop_back", {Builtin::Shrink}},
+      {"size", {Builtin::Size}},
+      {"data", {Builtin::Data}},
+      {"c_str", {Builtin::Data}},
+      {"keys", {Builtin::Keys}},
+      {"values", {Builtin::Values}},
+      {"encode", {Builtin::Convert, 0, Storage::Bytes}},
+      {"decode", {Builtin::Convert, 0, Storage::Str}},
+      {"tobytes", {Builtin::Convert, 0, Storage::Bytes}},
+      {"strip", {Builtin::Strip}},
+      {"rstrip", {Builtin::Strip}},
+      {"removesuffix", {Builtin::Strip}},
+      {"ljust", {Builtin::Pad}},
+      {"rjust", {Builtin::Pad}},
+      {"center", {Builtin::Pad}},
+      {"zfill", {Builtin::Pad}},
+      {"format", {Builtin::Format, All, Storage::Str}},
+      {"join", {Builtin::Join}},
+      {"write", {Builtin::Write}},
+      {"write_bytes", {Builtin::Write, 1, Storage::File}},
+      {"write_text", {Builtin::Write, 1, Storage::File}},
+      {"read", {Builtin::ReadFile, 0, Storage::Bytes}},
+      {"read_bytes", {Builtin::ReadFile, 0, Storage::Bytes}},
+      {"unlink", {Builtin::Delete}},
+      {"exists", {Builtin::Inspect}},
+      {"is_file", {Builtin::Inspect}},
+      {"startswith", {Builtin::Derive}},
+      {"endswith", {Builtin::Derive}},
+      {"lower", {Builtin::Derive}},
+      {"createRef", {Builtin::Identity}},
+      {"acquire", {Builtin::Lock}},
+  };
+  return Models.lookup(Method);
+}
+
+Reg Lowering::callMethod(Ast Callee, Asts Args) {
+  const StringRef Name = Callee.lastName();
+  const Ast Receiver = Callee.field("object");
+  if (Name == "from_buffer" && !Args.empty())
+    return B.builtin(Builtin::Data, value(Args[0]));
+  if (Name == "from_buffer_copy" && Args.size() == 1)
+    return B.builtin(
+        Builtin::Convert,
+        {value(Args[0]), B.builtin(Builtin::Size, value(Receiver))},
+        Storage::CBuffer);
+  if (Name == "__new__" && !Args.empty())
+    return B.named(Builtin::NewObject, Args[0].text() == "cls"
+                                           ? StringRef(EnclosingClass)
+                                           : Args[0].text());
+  MethodModel Model = modelOf(Name);
+  if (Name == "replace" && Args.size() == 2 &&
+      stringValue(Args[0]) == std::string(1, '\0') &&
+      stringValue(Args[1]) == "")
+    Model = {Builtin::Strip, 1};
+  ir::Op O;
+  O.Flags = ir::Method;
+  O.Name = Name.str();
+  O.Which = Model.Does;
+  O.Kind = Model.Kind;
+  O.Number = 1;
+  // super().method(...) runs a base's method on this object.
+  if (Receiver.is("call") && Receiver.field("function").text() == "super" &&
+      !Fn.Class.empty()) {
+    O = ir::Op();
+    for (const std::string &Base : Names.Result.Classes[Fn.Class].Bases)
+      if (O.Name.empty())
+        O.Name = Base + "." + Name.str();
+    O.Args.push_back(B.load(B.variable(0)));
+    return finishCall(std::move(O), Args);
+  }
+  O.Args.push_back(value(Receiver));
+  return finishCall(std::move(O), Args.take_front(Model.Arguments));
+}
+
+Reg Lowering::call(Ast Node) {
+  const Ast Callee = Node.field("function").withoutParentheses();
+  const llvm::SmallVector<Ast, 4> Args = argumentsOf(Node);
+  const bool IsOwnMethod = Callee.field("object").text() == "self" &&
+                           Names.OwnMethods.contains(Callee.lastName());
+  const ApiName Called = Names.apiNamedBy(Callee, Args.size());
+  if (Called.Api && (Called.Declared || !IsOwnMethod))
+    return callApi(Node, Called, Args);
+
+  // A finaliser that is registered to delete a file will delete it.
+  for (size_t I = 0; I + 1 < Args.size(); ++I)
+    if (llvm::is_contained({"os.unlink", "os.remove"}, Names.dotted(Args[I])))
+      return B.builtin(Builtin::Delete, value(Args[I + 1]));
+
+  const Ast Root = firstName(Callee);
+  const bool IsStatic =
+      Root.is("identifier") && !isLocal(Root) &&
+      (!Names.Globals.contains(Root.text()) || Names.isImported(Root.text()));
+  const std::string Dotted =
+      IsStatic || Callee.field("object").lastName().ends_with("ffi")
+          ? Names.dotted(Callee)
+          : "";
+  ir::Op O;
+  if (IsStatic && !Names.isImported(Root.text()) &&
+      (Names.Functions.contains(Root.text()) ||
+       Names.Result.Classes.count(Root.text())) &&
+      Callee.lastName() != "__new__") {
+    const bool Constructs =
+        Callee.is("identifier") && Names.Result.Classes.count(Root.text());
+    O.Name = Dotted;
+    if (!Constructs)
+      return finishCall(std::move(O), Args);
+    const Reg Object = B.named(Builtin::NewObject, Dotted);
+    O.Flags = ir::Method;
+    O.Name = "__init__";
+    O.Args.push_back(Object);
+    finishCall(std::move(O), Args);
+    return Object;
+  }
+  if (const auto Known =
+          Dotted.empty() ? std::nullopt : libraryCall(Dotted, Args))
+    return *Known;
+  if (IsStatic && (Callee.is("identifier") || Names.isImported(Root.text()))) {
+    const std::optional<ir::Import> Found = Names.findImport(Dotted);
+    O.Name = Found ? Found->Name : Dotted;
+    O.Home = Found ? Found->Home : "";
+    O.Flags = StringRef(Dotted).starts_with("logging.") ||
+                      StringRef(Dotted).starts_with("warnings.")
+                  ? ir::System
+                  : 0;
+    return finishCall(std::move(O), Args);
+  }
+  if (Callee.is("attribute"))
+    return callMethod(Callee, Args);
+  O.Flags = ir::Indirect;
+  O.Name = Callee.lastName().str();
+  O.NameAt = Names.span(Callee);
+  O.Args.push_back(value(Callee));
+  return finishCall(std::move(O), Args);
+}
+
+} // namespace cujit::python

@@ -1,0 +1,79 @@
+// A parsed Python, Cython or notebook file.
+#ifndef CUJIT_PYTHON_TREE_H
+#define CUJIT_PYTHON_TREE_H
+
+#include "lib/ir/IR.h"
+#include "lib/python/Cython.h"
+#include "lib/python/Frontend.h"
+#include "lib/python/Notebook.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <tree_sitter/api.h>
+
+namespace cujit::python {
+
+/// A node of tree-sitter's tree, or none.
+class Ast {
+public:
+  Ast() = default;
+  Ast(TSNode Node, const char *Source) : Node(Node), Source(Source) {}
+
+  explicit operator bool() const { return Node.id != nullptr; }
+  llvm::StringRef type() const { return *this ? ts_node_type(Node) : ""; }
+  bool is(llvm::StringRef Type) const { return type() == Type; }
+  unsigned begin() const { return ts_node_start_byte(Node); }
+  unsigned end() const { return ts_node_end_byte(Node); }
+  llvm::StringRef text() const {
+    return *this ? llvm::StringRef(Source + begin(), end() - begin()) : "";
+  }
+  bool hasError() const { return *this && ts_node_has_error(Node); }
+
+  Ast field(llvm::StringRef Name) const;
+  /// Its named children, without comments; with \p Tokens, keywords and signs
+  /// too.
+  llvm::SmallVector<Ast, 4> children(bool Tokens = false) const;
+  Ast child(size_t Index) const;
+  Ast withoutParentheses() const;
+  /// The last name of `a` or `a.b.c`.
+  llvm::StringRef lastName() const;
+  /// Visits this node and, where \p Visit returns true, those below it.
+  void walk(llvm::function_ref<bool(Ast)> Visit) const;
+
+private:
+  TSNode Node{};
+  const char *Source = nullptr;
+};
+
+/// The characters that a string literal without fields stands for.
+std::optional<std::string> stringValue(Ast Literal);
+/// The same for one run of characters within \p Literal.
+std::string contentValue(Ast Literal, Ast Content);
+bool isBytesLiteral(Ast Literal);
+
+class Tree {
+public:
+  static llvm::Expected<std::unique_ptr<Tree>> parse(llvm::StringRef Text,
+                                                     Dialect Kind);
+  Tree(const Tree &) = delete;
+  Tree &operator=(const Tree &) = delete;
+  ~Tree();
+
+  Ast root() const { return {ts_tree_root_node(Parsed), Masked.Text.data()}; }
+  /// The code as written; for a notebook, its cells as one script.
+  llvm::StringRef code() const { return Code; }
+  /// The declared C type of the name that starts at \p Offset.
+  const MaskedCython::Declaration *declarationAt(unsigned Offset) const;
+
+  bool IsCython = false;
+  MaskedCython Masked;
+  std::optional<Notebook> Cells;
+
+private:
+  Tree() = default;
+
+  std::string Code;
+  TSTree *Parsed = nullptr;
+};
+
+} // namespace cujit::python
+
+#endif
