@@ -533,8 +533,8 @@ void Lowering::initialiseMembers(const CXXConstructorDecl &Constructor) {
 }
 
 void Lowering::destroyMembers(const CXXRecordDecl &Class) {
-  for (const FieldDecl *Field :
-       llvm::reverse(SmallVector<const FieldDecl *>(Class.fields())))
+  const SmallVector<const FieldDecl *> Fields(Class.fields());
+  for (const FieldDecl *Field : llvm::reverse(Fields))
     if (needsDestroying(Field->getType()))
       destroy(B.load(B.field(self(), Field->getName())), Field->getType());
   for (const CXXBaseSpecifier &Base : llvm::reverse(Class.bases()))

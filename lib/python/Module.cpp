@@ -105,7 +105,8 @@ void Module::addImport(Ast Statement) {
   llvm::erase(Prefix, ' ');
   if (From && !StringRef(Prefix).ends_with("."))
     Prefix += '.';
-  for (const Ast Item : llvm::drop_begin(Statement.children(), From ? 1 : 0)) {
+  const auto Parts = Statement.children();
+  for (const Ast Item : llvm::drop_begin(Parts, From ? 1 : 0)) {
     if (Item.is("wildcard_import"))
       StarImports.push_back(Prefix);
     else if (Item.is("aliased_import"))
