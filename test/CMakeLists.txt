@@ -3,7 +3,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/.clang-tidy" "Checks: '-*'\n")
 
 find_package(GTest CONFIG QUIET)
-if(CUJIT_BUILD_COMMAND AND TARGET GTest::gmock AND TARGET cujit-tidy)
+if(CUJIT_BUILD_COMMAND AND TARGET GTest::gmock)
   file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*Test.cpp)
   cujit_executable(cujit-unit-tests SOURCES ${unit_tests}
     DEPENDS cujit_audit cujit_report tree_sitter GTest::gmock GTest::gtest_main)

@@ -1,11 +1,11 @@
-if(CUJIT_BUILD_COMMAND AND TARGET cujit_checks AND TARGET cujit_python)
+if(CUJIT_BUILD_COMMAND)
   cujit_executable(cujit-tidy SOURCES cujit-tidy/Main.cpp
                    DEPENDS cujit_audit cujit_lsp cujit_pages cujit_report)
   # Relocating Clang's tables would take longer than most runs.
   target_link_options(cujit-tidy PRIVATE -no-pie)
 endif()
 
-if(CUJIT_BUILD_PLUGIN AND TARGET cujit_checks AND TARGET cujit_cxx)
+if(CUJIT_BUILD_PLUGIN)
   # LLVM and Clang come from the clang-tidy that loads it.
   add_library(cujit-plugin MODULE plugin/HostOnly.cpp plugin/Module.cpp
                                   plugin/UnitAnalysis.cpp)
