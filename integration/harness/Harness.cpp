@@ -38,7 +38,10 @@ static std::string fetch(Handle Owner, Query GetSize, Getter Get) {
   return Bytes;
 }
 
-static void print(const std::string &Log) { std::fputs(Log.c_str(), stdout); }
+static void print(const std::string &Log) {
+  if (Log.size() > 1)
+    std::fputs(Log.c_str(), stdout);
+}
 
 static std::string linkLtoIr(const std::string &Ir) {
   const char *Options[] = {Given.Arch.c_str(), "-lto"};
@@ -46,7 +49,9 @@ static std::string linkLtoIr(const std::string &Ir) {
   CHECK(nvJitLinkCreate(&Linker, 2, Options));
   CHECK(nvJitLinkAddData(Linker, NVJITLINK_INPUT_LTOIR, Ir.data(), Ir.size(),
                          KernelName));
-  CHECK(nvJitLinkComplete(Linker));
+  const nvJitLinkResult Status = nvJitLinkComplete(Linker);
+  print(fetch(Linker, nvJitLinkGetErrorLogSize, nvJitLinkGetErrorLog));
+  CHECK(Status);
   std::string Cubin =
       fetch(Linker, nvJitLinkGetLinkedCubinSize, nvJitLinkGetLinkedCubin);
   CHECK(nvJitLinkDestroy(&Linker));

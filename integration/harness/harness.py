@@ -41,8 +41,7 @@ def print_text(log: bytes) -> None:
 
 class Job:
     def __init__(self, case: Path, sm: str, debug: bool, options: list[str]) -> None:
-        self.path = "source"
-        self.source = Path(self.path).read_text()
+        self.source = Path("source").read_text()
         self.name = "kernel.cu"
         self.arch = f"-arch=sm_{sm}"
         self.virtual_arch = f"-arch=compute_{sm}"

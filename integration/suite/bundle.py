@@ -115,7 +115,7 @@ def diff(old: str, new: str) -> str:
 
 
 def check_fix(bundle: Path, case: Case) -> None:
-    """The tool applied the case's kind of fix, in both hosts, and is content."""
+    """The tool applied the case's kind of fix, in both hosts, for good."""
     findings = json.loads((bundle / "findings.json").read_text())
     before, after = (findings[side].get(case.name, []) for side in ("before", "after"))
     require(
@@ -124,7 +124,10 @@ def check_fix(bundle: Path, case: Case) -> None:
     )
     fixed = fixed_text(bundle, case)
     require(fixed != case.path.read_text(), "--fix changed nothing")
-    require(not after, f"the fixed program is reported: {json.dumps(after, indent=1)}")
+    # A second fault that has no fix may stay.
+    unfixable = {finding["check"] for finding in before if not finding["kinds"]}
+    left = [f for f in after if f["kinds"] or f["check"] not in unfixable]
+    require(not left, f"the fixed program is reported: {json.dumps(left, indent=1)}")
     if case.is_native:
         difference = diff(fixed, fixed_text(bundle, case, "plugin"))
         require(not difference, f"the plugin's fix is not the command's:\n{difference}")

@@ -1,5 +1,5 @@
 # SOURCE: ptx
-# HARMLESS: ctypes keeps a short buffer inside the object, where the byte lands
+# WAKE: long-log overflow
 import ctypes
 
 from helper import CompileError, check_status
@@ -18,7 +18,7 @@ def build(job):
         status = lib.nvPTXCompilerCompile(compiler, 1, options)
         size = ctypes.c_size_t()
         check_status(lib.nvPTXCompilerGetErrorLogSize(compiler, ctypes.byref(size)))
-        errors = ctypes.create_string_buffer(size.value)
+        errors = ctypes.create_string_buffer(1024)
         check_status(lib.nvPTXCompilerGetErrorLog(compiler, errors))
         print(errors.value.decode(), end="")
         if status != 0:

@@ -1,5 +1,5 @@
 # SOURCE: ptx
-# HARMLESS: CPython keeps a NUL behind every bytearray, where the byte lands
+# WAKE: long-log overflow
 from cuda.bindings import nvjitlink
 
 
@@ -12,10 +12,10 @@ def build(job):
             added = True
         except nvjitlink.nvJitLinkError:
             added = False
-        size = nvjitlink.get_info_log_size(linker)
-        log = bytearray(size)
-        nvjitlink.get_info_log(linker, log)
-        print(log.rstrip(b"\0").decode(), end="")
+        size = nvjitlink.get_error_log_size(linker)
+        log = bytearray(1024)
+        nvjitlink.get_error_log(linker, log)
+        print(log[:size].rstrip(b"\0").decode(), end="")
         return job.finish_link(linker, added)
     finally:
         nvjitlink.destroy(linker)
