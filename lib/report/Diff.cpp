@@ -34,16 +34,27 @@ static std::vector<StringRef> splitLines(StringRef Text) {
   return Lines;
 }
 
-/// Leaves out the lines at both ends that the replacement does not change.
-static Change trimmedChange(ArrayRef<StringRef> Old, size_t Begin, size_t End,
-                            StringRef Replacement) {
+/// Adds what turns the old lines [Begin, End) into \p Replacement, less the
+/// lines that it keeps. Matching is greedy, which suits a fix's few lines.
+static void addChanges(ArrayRef<StringRef> Old, size_t Begin, size_t End,
+                       StringRef Replacement, std::vector<Change> &Changes) {
   std::vector<StringRef> Lines = splitLines(Replacement);
   ArrayRef<StringRef> New = Lines;
-  for (; Begin < End && !New.empty() && Old[Begin] == New.front(); ++Begin)
-    New = New.drop_front();
   for (; Begin < End && !New.empty() && Old[End - 1] == New.back(); --End)
     New = New.drop_back();
-  return {Begin, End, {New.begin(), New.end()}};
+  auto Replace = [&](size_t Stop, ArrayRef<StringRef> Added) {
+    if (Begin != Stop || !Added.empty())
+      Changes.push_back({Begin, Stop, {Added.begin(), Added.end()}});
+  };
+  for (size_t Line = Begin; Line < End; ++Line) {
+    const StringRef *Kept = llvm::find(New, Old[Line]);
+    if (Kept == New.end())
+      continue;
+    Replace(Line, {New.begin(), Kept});
+    Begin = Line + 1;
+    New = {Kept + 1, New.end()};
+  }
+  Replace(End, New);
 }
 
 /// Widens sorted edits to whole lines, joining those on neighbouring lines.
@@ -75,9 +86,7 @@ static std::vector<Change> changedLines(StringRef Text, ArrayRef<StringRef> Old,
       End = std::min(LineAt(Copied) + 1, Old.size());
     }
     Replacement += Text.slice(Copied, StartOf(End));
-    Change Trimmed = trimmedChange(Old, Begin, End, Replacement);
-    if (Trimmed.Begin != Trimmed.End || !Trimmed.Lines.empty())
-      Changes.push_back(std::move(Trimmed));
+    addChanges(Old, Begin, End, Replacement, Changes);
   }
   return Changes;
 }

@@ -22,7 +22,18 @@ static std::string encode(StringRef Text, StringRef Special) {
 }
 
 static std::string property(StringRef Text) { return encode(Text, "%\r\n:,"); }
-static std::string messageLine(StringRef Text) { return encode(Text, "%"); }
+
+/// Runners built on act take the last "::" of a line to end its properties, and
+/// no runner decodes a colon in a message. An invisible word joiner splits it.
+static std::string messageLine(const llvm::Twine &Text) {
+  std::string Result;
+  for (char Byte : encode(Text.str(), "%")) {
+    if (Byte == ':' && (Result.empty() || Result.back() == ':'))
+      Result += "\u2060";
+    Result += Byte;
+  }
+  return Result;
+}
 
 static void printAnnotation(const Group &Call, Sources &Files,
                             raw_ostream &OS) {
@@ -42,8 +53,10 @@ static void printAnnotation(const Group &Call, Sources &Files,
   llvm::ListSeparator LineBreak("%0A");
   auto PrintLine = [&](const Location &Where, const llvm::Twine &Text) {
     Position At = Files.file(Where.Path).position(Where.Begin);
-    OS << LineBreak << messageLine(Files.displayPath(Where.Path)) << ':'
-       << At.Line << ':' << At.Column << ": " << messageLine(Text.str());
+    OS << LineBreak
+       << messageLine(Files.displayPath(Where.Path) + ":" +
+                      llvm::Twine(At.Line) + ":" + llvm::Twine(At.Column) +
+                      ": " + Text);
   };
   for (const Finding *F : Call.Findings)
     PrintLine(F->Where, F->Message + " [" + F->Check + "]");

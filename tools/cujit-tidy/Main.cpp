@@ -148,7 +148,8 @@ static ExitStatus listChecks(audit::Context &Shared) {
 /// Counts files on a terminal, once a run has taken a second.
 static std::function<void(size_t, size_t)> progressMeter() {
   using Clock = std::chrono::steady_clock;
-  if (!errs().is_displayed())
+  // A runner may lend a terminal, and an annotation must start its line.
+  if (!errs().is_displayed() || OutputFormat == Format::GitHub)
     return nullptr;
   return [From = Clock::now() + std::chrono::seconds(1)](size_t Done,
                                                          size_t Total) {

@@ -45,9 +45,10 @@ TEST_F(FormatsTest, GitHubAnnotationsCannotBeForged) {
   EXPECT_EQ(printed(Format::GitHub),
             "::warning file=a%2Cline=9%3A%3A%250A%0A%3A%3Aerror%3A%3Ab.c,"
             "line=1,endLine=1,col=1,endColumn=4,title=cujit-a::"
-            "a,line=9::%250A<U+000A>::error::b.c:1:1: "
-            "100%25<U+000D><U+000A>::error::x [cujit-a]%0A"
-            "a,line=9::%250A<U+000A>::error::b.c:1:1: note: here\n");
+            "a,line=9:\u2060:%250A<U+000A>:\u2060:error:\u2060:b.c:1:1: "
+            "100%25<U+000D><U+000A>:\u2060:error:\u2060:x [cujit-a]%0A"
+            "a,line=9:\u2060:%250A<U+000A>:\u2060:error:\u2060:b.c:1:1: note: "
+            "here\n");
 }
 
 TEST_F(FormatsTest, GitHubOmitsColumnsAcrossLines) {
@@ -139,6 +140,12 @@ TEST_F(DiffTest, JoinsEditsOnALineAndAppliesARepeatOnce) {
   EXPECT_EQ(diff({{at("a"), "A"}, {at("b"), "B"}, {at("a"), "A"}}),
             "--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@\n-a b\r\n+A B\r\n c\n"
             "\\ No newline at end of file\n");
+}
+
+TEST_F(DiffTest, KeepsAnUnchangedLineBetweenEdits) {
+  source("f", "a\nb\nc\n");
+  EXPECT_EQ(diff({{at("a"), "A"}, {before("c"), "new\n"}}),
+            "--- a/f\n+++ b/f\n@@ -1,3 +1,4 @@\n-a\n+A\n b\n+new\n c\n");
 }
 
 TEST_F(DiffTest, AppendsAfterTheLastLine) {
