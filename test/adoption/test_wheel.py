@@ -1,0 +1,74 @@
+"""Installing with pip."""
+
+import json
+import re
+import sys
+import zipfile
+
+import pytest
+from support import TOOL, findings, run, sample, without_llvm_or_cuda
+
+pytestmark = pytest.mark.release
+
+
+@pytest.fixture
+def environment(tmp_path):
+    run(sys.executable, "-m", "venv", tmp_path / "an environment")
+    return tmp_path / "an environment"
+
+
+def test_the_wheel_is_small_portable_and_carries_its_notices(wheel):
+    assert re.fullmatch(r"cujit_tidy-[\d.]+-py3-none-manylinux_\S+\.whl", wheel.name)
+    assert wheel.stat().st_size < 25_000_000
+    with zipfile.ZipFile(wheel) as archive:
+        names = [name for name in archive.namelist() if not name.endswith("/")]
+        programs = [name for name in names if archive.read(name)[:4] == b"\x7fELF"]
+    assert [name.rpartition(".data/")[2] for name in programs] == ["scripts/cujit-tidy"]
+    notices = {name.rpartition("/")[2] for name in names if "/licenses/" in name}
+    bundled = ("llvm", "tree-sitter", "tree-sitter-python", "zlib", "zstd")
+    assert notices >= {"LICENSE", *(f"{name}.txt" for name in bundled)}
+
+
+def test_the_wheel_needs_neither_llvm_nor_cuda(wheel, environment, samples):
+    run(environment / "bin/pip", "install", "--no-index", wheel)
+    # This fault exists only if Clang's own <float.h> is found.
+    text = sample("jit.c").replace("size - 1", "size + 1 - FLT_RADIX")
+    (samples / "jit.c").write_text("#include <float.h>\n" + text)
+    tool = (*without_llvm_or_cuda(), environment / "bin/cujit-tidy")
+    found = findings(tool=tool, cwd=samples)
+    assert sorted(f["path"] for f in found) == sorted(p.name for p in samples.iterdir())
+    assert found == findings(cwd=samples)
+
+    run(*tool, "--fix", cwd=samples)
+    assert findings(cwd=samples) == []
+
+
+def test_without_system_headers_only_standard_types_are_lost(
+    wheel, environment, samples
+):
+    run(environment / "bin/pip", "install", "--no-index", wheel)
+    tool = (*without_llvm_or_cuda("/usr/include"), environment / "bin/cujit-tidy")
+    sites = json.loads(run(*tool, "--format=json", cwd=samples, status=1).stdout)[
+        "sites"
+    ]
+    verdicts = {site["path"]: site["verdict"] for site in sites}
+    assert verdicts.pop("jit.cpp") != "safe"
+    assert list(verdicts.values()) == ["faulty"] * 4
+
+
+def test_pip_builds_from_a_repository(clone, environment, like_main_build, samples):
+    pip = environment / "bin/pip"
+    run(pip, "install", f"git+{clone.as_uri()}", env=like_main_build)
+    found = findings(tool=[environment / "bin/cujit-tidy"], cwd=samples)
+    assert found == findings(cwd=samples) != []
+    version = run(pip, "list", "--format=freeze").stdout.partition("cujit-tidy==")[2]
+    assert version.split()[0] in run(TOOL, "--version").stdout.split()
+
+
+def test_pip_names_what_is_missing(clone, environment):
+    install = (environment / "bin/pip", "install", f"git+{clone.as_uri()}")
+    compilers = {"CC": "gcc", "CXX": "g++"}
+    done = run(*without_llvm_or_cuda(), *install, env=compilers, status=1)
+    message = " ".join(done.stderr.split())
+    assert "LLVM was not found" in message
+    assert "llvm-22-dev" in message
