@@ -62,6 +62,11 @@ private:
     Draft Found = draft(Call.At, S, Severity::Warning,
                         Name + " is null on this path, so " + Call.Fn->Name +
                             " can only fail; pass a live handle");
+    // Error handling that tries the handle anyway only gets one more error.
+    // A null member may go with calls that its object never makes.
+    Found.StrictOnly =
+        S.OtherFailure ||
+        (S.world().identity(Call.HandleValue.Via).Parent && Call.At.In->Caller);
     // Cleanup that destroys whatever there is, null or not, is harmless.
     if (Call.Fn->Does == api::Action::Destroy) {
       const auto Earlier = llvm::find_if(S.Handles, [&](const Handle &H) {

@@ -15,6 +15,14 @@ static bool mayBeSourceError(const Handle &H, const State &S) {
   return true;
 }
 
+static bool fetchesLog(const ir::Function &Fn) {
+  bool Found = false;
+  Fn.forEachOp([&](const ir::Op &O) {
+    Found |= O.Api && O.Api->Fetches && O.Api->Fetches->isLog();
+  });
+  return Found;
+}
+
 namespace {
 
 class LostLog : public Check {
@@ -23,9 +31,11 @@ public:
 
   void onCall(const ApiCall &Call, const State &S) override {
     const Handle *H = handleOf(Call, S);
-    if (H && Call.Fn->Fetches && Call.Fn->Fetches->isLog() &&
+    if (H && (H->Escaped || (Call.Fn->Fetches && Call.Fn->Fetches->isLog())) &&
         !S.succeeded(H->CompileStatus))
       Explained.insert(H->CompiledAt.At);
+    WantsCode |= Call.Fn->Does == api::Action::Retrieve ||
+                 Call.Fn->Does == api::Action::GetName;
     if (H && Call.Fn->Does == api::Action::Destroy)
       suspect(*H, S, &Call.At.At->Where, "the program is destroyed here");
     if (Call.Fn->Does == api::Action::LoadImage &&
@@ -43,6 +53,14 @@ public:
 
   void onExit(const Exit &E, const State &S) override {
     for (const Handle &H : S.Handles) {
+      if (H.Escaped && !S.succeeded(H.CompileStatus))
+        Explained.insert(H.CompiledAt.At);
+      AnswersFalse |= S.failed(H.CompileStatus) &&
+                      llvm::any_of(E.Returned, [](const Value &V) {
+                        return V.asConstant() == 0;
+                      });
+      Complains |=
+          E.How != Exit::Return && !S.Unsure && S.failed(H.CompileStatus);
       if (E.How == Exit::Halt)
         suspect(H, S, E.Where, "the process ends here");
       else if (H.CreatedAt && !E.keeps(H.Id))
@@ -53,16 +71,23 @@ public:
 
   /// Code that reads the log on some failing path has chosen when to show it.
   void onEnd(bool Complete) override {
-    for (Draft &Found : Suspects)
+    for (Draft &Found : Suspects) {
+      // A function that only answers whether something compiles is a probe.
+      Found.StrictOnly |= !WantsCode && !Complains && AnswersFalse;
       if (Complete && !Explained.contains(Found.At.At))
         submit(std::move(Found));
+    }
   }
 
 private:
   void suspect(const Handle &H, const State &S, const ir::Span *Where,
                llvm::StringRef How) {
+    // A caller that asks its helper for no log has made that choice.
+    if (H.CompiledAt && H.CompiledAt.In->Caller &&
+        H.CreatedAt.In == H.CompiledAt.In && fetchesLog(*H.CompiledAt.In->Fn))
+      return;
     if (!H.CompiledAt || H.DestroyedAt || H.Escaped || H.LogWasAskedFor ||
-        H.Lib == api::Library::Driver || followsObject() ||
+        H.Lib == api::Library::Driver || followsObject() || S.Unsure ||
         !mayBeSourceError(H, S))
       return;
     Draft Found = draft(
@@ -70,6 +95,7 @@ private:
         "when " + H.Compiler->Name +
             " fails its log is never read, so the user gets no word of the "
             "cause; fetch the log before giving up");
+
     Suspects.push_back(std::move(Found.note(Where, How)));
   }
 
@@ -89,6 +115,9 @@ private:
     Suspects.push_back(std::move(Found));
   }
 
+  bool WantsCode = false;
+  bool Complains = false;
+  bool AnswersFalse = false;
   std::vector<Draft> Suspects;
   llvm::DenseSet<const ir::Op *> Explained;
 };

@@ -65,6 +65,9 @@ public:
     if (!Known)
       return;
     Known->WasUsed = true;
+    // Text that did not parse may be the very test.
+    Known->TestedLater |=
+        U.At.At->Code == ir::Opcode::Builtin && U.At.At->has(ir::Unparsed);
     // A call whose result is used may only be converting the text.
     const bool Converts = U.How == Use::Escape && !U.At.At->has(ir::Discarded);
     Known->HandedBack |= Converts;

@@ -64,8 +64,9 @@ public:
                                    llvm::is_contained(S.sourcesOf(V),
                                                       Each.first);
                           }) ||
-             (E.How != Exit::Return && S.failed(Each.first) &&
-              !S.OtherFailure && wasFetchedOn(S, Each.second));
+             (E.How != Exit::Return && !KnownToFail.contains(Each.first) &&
+              S.failed(Each.first) && !S.OtherFailure &&
+              wasFetchedOn(S, Each.second));
     });
   }
 
@@ -93,6 +94,8 @@ private:
                   "compile fails");
     Found.note(H.CompiledAt.At,
                Failed ? "this compile fails" : "this status is dropped");
+    if (Failed)
+      KnownToFail.insert(H.CompileStatus);
     Unchecked.emplace_back(H.CompileStatus, std::move(Found));
   }
 
@@ -105,6 +108,8 @@ private:
   std::vector<std::pair<Symbol, Draft>> Unchecked;
   std::vector<std::pair<Symbol, Symbol>> Queries;
   llvm::DenseSet<Symbol> QueryWasChecked;
+  /// Statuses that were tested, and found to be failures, before a fetch.
+  llvm::DenseSet<Symbol> KnownToFail;
 };
 
 } // namespace

@@ -10,6 +10,19 @@ static bool isString(const Object &Text) {
   return Text.Kind == Storage::String || Text.Kind == Storage::Str;
 }
 
+/// Code that also reads files and loads images may keep the file as a cache,
+/// which needs its terminator when it is loaded.
+static bool isReadBack(const ir::Unit &Code) {
+  bool Reads = false;
+  bool Loads = false;
+  for (const ir::Function &Fn : Code.functions())
+    Fn.forEachOp([&](const ir::Op &O) {
+      Reads |= O.Which == ir::Builtin::ReadFile;
+      Loads |= O.Api && O.Api->position(api::Role::Image);
+    });
+  return Reads && Loads;
+}
+
 namespace {
 
 class TrailingNul : public Check {
@@ -30,7 +43,7 @@ public:
              "the " + Noun +
                  " is written to a file with its terminator, which text tools "
                  "take for binary data",
-             false);
+             isReadBack(*root().Owner));
     else if (U.How == Use::Extend)
       report(U.At, S, *U.Used, U.Where,
              "text is appended after the terminator of the " + Noun +

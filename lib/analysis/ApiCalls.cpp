@@ -116,12 +116,11 @@ llvm::SmallVector<Item> ApiModel::elements(const Argument *List,
   if (Limit && !O->Loose && *Limit >= 0 &&
       static_cast<size_t>(*Limit) < Known.size())
     Known.truncate(*Limit);
-  // Which of them a count that depends on the path takes in is not known.
+  // A count that depends on the path takes in no more than its greatest value.
   if (Count && !Limit && !O->isGrowable()) {
-    const Range Counts = S.Known.bounds(Count->Held.Amount);
-    if (Counts.Low >= 0 && static_cast<size_t>(Counts.Low) < Known.size() &&
-        Counts.High != Unbounded)
-      Known.truncate(Counts.Low);
+    const int64_t Most = S.Known.bounds(Count->Held.Amount).High;
+    if (Most >= 0 && static_cast<size_t>(Most) < Known.size())
+      Known.truncate(Most);
   }
   return Known;
 }
@@ -133,7 +132,15 @@ std::shared_ptr<const OptionList> ApiModel::readOptions() {
   const Argument *Count = Call.argument(Role::OptionCount);
   auto Options = std::make_shared<OptionList>();
   const Object *O = S.objectOf(List->Held);
-  const llvm::SmallVector<Item> Known = elements(List, Count);
+  llvm::SmallVector<Item> Known = elements(List, Count);
+  // An option that changes the output counts only if it is surely passed.
+  if (O && !O->isGrowable() && !Count->Held.asConstant()) {
+    const int64_t Least = S.Known.bounds(Count->Held.Amount).Low;
+    for (size_t I = Known.size();
+         static_cast<int64_t>(I) > std::max<int64_t>(Least, 0); --I)
+      if (S.isTracked(Known[I - 1].Held))
+        Known.erase(Known.begin() + I - 1);
+  }
   Options->Complete =
       List->Held.isNull() || Count->Held.isNull() ||
       (O && !O->Open && (O->isGrowable() || Count->Held.asConstant())) ||

@@ -99,7 +99,10 @@ static Value divide(Operation &X, const Term &Dividend, int64_t Divisor) {
     return Value::number(Dividend.constant() / Divisor);
   if (Divisor == 1)
     return Value::number(Dividend);
-  Value Quotient = X.unknown(X.Args);
+  const bool OfSizes = llvm::all_of(Dividend.parts(), [&](const Term::Part &P) {
+    return X.S.info(P.first).From == Origin::OutputSize;
+  });
+  Value Quotient = OfSizes ? X.unknown({}, Origin::Merged) : X.unknown(X.Args);
   if (X.S.isTracked(Dividend) &&
       !X.S.Known.assume(
           {Dividend - Quotient.Amount * Divisor, {0, Divisor - 1}, false}))

@@ -158,18 +158,33 @@ static std::optional<Value> applyChecker(Operation &X) {
 
 /// Code out of view that runs after a failed compile may well end the process.
 static void doubtReturn(Operation &X) {
-  if (X.O.has(ir::System) ||
-      (!X.O.has(ir::Unparsed) &&
-       !hasAnyWord(X.O.Name, {"fatal", "die", "abort", "exit", "throw", "raise",
-                              "fail", "panic", "check", "assert", "terminate",
-                              "quit", "bail", "handle", "error"})))
-    return;
-  // Loggers have such names too, and do return.
-  if (X.O.has(ir::Method) && hasAnyWord(X.O.Name, {"error"}))
+  const StringRef Name = X.O.Name;
+  const bool SoundsFinal =
+      hasAnyWord(Name, {"fatal", "die", "abort", "exit", "throw", "raise",
+                        "panic", "assert", "terminate", "quit", "bail"});
+  const bool Logs =
+      hasAnyWord(Name, {"log", "print", "warn", "info", "debug", "trace"}) ||
+      (X.O.has(ir::Method) && Name == "error");
+  const bool MayHandle = (X.O.has(ir::Unparsed) && !Name.empty()) ||
+                         hasAnyWord(Name, {"fail", "check", "handle", "error"});
+  if (X.O.has(ir::System) || !(SoundsFinal || (MayHandle && !Logs)))
     return;
   for (const Handle &H : X.S.Handles)
     if (!H.DestroyedAt && X.S.failed(H.CompileStatus))
       X.S.obscure(H.CompileStatus);
+}
+
+/// A closure, or a guard whose text did not parse, may use a variable later.
+static void keepVariables(Operation &X, const Value &Arg) {
+  const Object *Given = X.S.find(Arg.Target);
+  if (!Given || !(Given->Callable ||
+                  (Given->Kind == Storage::Cell && X.O.has(ir::Unparsed))))
+    return;
+  for (const Item &Cell : Given->Callable
+                              ? llvm::to_vector(Given->Items)
+                              : llvm::SmallVector<Item>{{Arg, nullptr}})
+    if (Cell.Held.isReference())
+      X.S.edit(Cell.Held.Target).External = true;
 }
 
 Value applyUnknown(Operation &X) {
@@ -198,6 +213,7 @@ Value applyUnknown(Operation &X) {
       });
     if (!X.O.has(ir::Pure) || X.S.findHandle(Arg.asSymbol()))
       X.escape(Arg);
+    keepVariables(X, Arg);
   }
   for (const auto &[Index, Arg] : llvm::enumerate(X.Args))
     if (!X.O.has(ir::Pure) && (Index >= 64 || !(X.O.ReadOnlyArgs >> Index & 1)))

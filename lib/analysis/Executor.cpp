@@ -275,6 +275,8 @@ bool Executor::run(const Root &Start) {
   Budget = BaseStepBudget;
   for (const ir::Function *Fn : Start)
     Budget += StepsPerOperation * Fn->Size;
+  if (Start.size() > 1 || Code.distance(First) > 0)
+    Budget /= RefinementDivisor;
 
   std::vector<State> Paths{State(Shared)};
   Value Self;

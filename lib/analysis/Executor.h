@@ -8,8 +8,11 @@
 namespace cujit::analysis {
 
 /// Steps allowed for one root, and more for each operation in it.
-constexpr size_t BaseStepBudget = 300'000;
-constexpr size_t StepsPerOperation = 100;
+constexpr size_t BaseStepBudget = 200'000;
+constexpr size_t StepsPerOperation = 200;
+/// A root that only calls others, or follows an object, refines what is known
+/// already, and gets this fraction of the budget.
+constexpr size_t RefinementDivisor = 10;
 
 /// The paths that leave an operation or a function.
 struct Outcomes {

@@ -4,7 +4,7 @@
 namespace cujit::analysis {
 
 // These bound the cost of a step, so that time grows with the code's length.
-static constexpr size_t MaxFacts = 96;
+static constexpr size_t MaxFacts = 64;
 static constexpr size_t MaxChoices = 24;
 static constexpr size_t MaxBindings = 8;
 
@@ -73,8 +73,10 @@ bool Facts::record(const Fact &Given) {
   const Fact F = withUnitFactor(Given.normalised());
   const Range Before = bounds(F.Subject);
   Range After = F.Outside ? Before : Before.intersect(F.Within);
-  if (F.Outside && Before.contains(F.Within) && !llvm::is_contained(Known, F))
+  if (F.Outside && Before.contains(F.Within) && !llvm::is_contained(Known, F)) {
     Known.push_back(F);
+    llvm::append_range(Learnt, llvm::make_first_range(F.Subject.parts()));
+  }
   while (!After.isEmpty() && excludes(F.Subject, After.Low))
     ++After.Low;
   while (!After.isEmpty() && excludes(F.Subject, After.High))
@@ -89,6 +91,7 @@ bool Facts::record(const Fact &Given) {
            (!Old.Outside || !After.contains(Old.Within));
   });
   Known.push_back({F.Subject, After, false});
+  llvm::append_range(Learnt, llvm::make_first_range(F.Subject.parts()));
 
   const Symbol S = F.Subject.asSymbol();
   if (!S)
@@ -117,51 +120,32 @@ bool Facts::record(const Alternative &Taken) {
   return true;
 }
 
-static bool sharesSymbol(const Term &A, const Term &B) {
-  return llvm::any_of(A.parts(), [&](const Term::Part &P) {
-    return B.coefficient(P.first) != 0;
-  });
-}
-
-static bool isAbout(const Alternative &A, const Term &T) {
-  return llvm::any_of(
-             A.Held,
-             [&](const Fact &F) { return sharesSymbol(F.Subject, T); }) ||
-         llvm::any_of(A.Bindings, [&](const auto &Bound) {
-           return T.coefficient(Bound.first) || sharesSymbol(Bound.second, T);
-         });
-}
-
 bool Facts::assume(const Fact &F) {
-  const std::vector<Fact> Before =
-      Choices.empty() ? std::vector<Fact>() : Known;
+  Learnt.clear();
   if (!record(F))
     return false;
   // Only a choice that mentions something newly learnt can have been settled.
   for (size_t I = 0; I < Choices.size();) {
-    const Choice Current = Choices[I++];
-    const bool Touched =
-        llvm::any_of(llvm::reverse(Known), [&](const Fact &New) {
-          return llvm::any_of(*Current,
-                              [&](const Alternative &A) {
-                                return isAbout(A, New.Subject);
-                              }) &&
-                 !llvm::is_contained(Before, New);
-        });
-    if (!Touched)
+    const Choice &Current = *Choices[I++];
+    if (llvm::none_of(Learnt, [&](Symbol S) {
+          return llvm::binary_search(Current.About, S);
+        }))
       continue;
-    llvm::SmallVector<std::vector<Fact>, 2> Outcomes;
-    for (const Alternative &A : *Current) {
+    llvm::SmallVector<Facts, 2> Outcomes;
+    for (const Alternative &A : Current.Ways) {
       Facts Trial(*Symbols);
       Trial.Known = Known;
       if (Trial.record(A))
-        Outcomes.push_back(std::move(Trial.Known));
+        Outcomes.push_back(std::move(Trial));
+      if (Outcomes.size() > 1)
+        break;
     }
     if (Outcomes.empty())
       return false;
     if (Outcomes.size() == 1) {
-      Known = std::move(Outcomes[0]);
-      llvm::erase(Choices, Current);
+      Known = std::move(Outcomes[0].Known);
+      llvm::append_range(Learnt, Outcomes[0].Learnt);
+      Choices.erase(Choices.begin() + static_cast<ptrdiff_t>(I - 1));
       I = 0;
     }
   }
@@ -175,6 +159,14 @@ bool Facts::allows(llvm::ArrayRef<Fact> All) const {
       return F.Within.contains(Range::exactly(F.Subject.constant())) !=
              F.Outside;
     });
+  // Most questions are settled by bounds alone, without a copy.
+  if (All.size() == 1) {
+    const Range Now = bounds(All[0].Subject);
+    if (All[0].Within.contains(Now))
+      return !All[0].Outside;
+    if (All[0].Within.intersect(Now).isEmpty())
+      return All[0].Outside;
+  }
   Facts Trial = *this;
   return llvm::all_of(All, [&](const Fact &F) { return Trial.assume(F); });
 }
@@ -196,8 +188,18 @@ void Facts::forgetOldest() {
 }
 
 void Facts::addChoice(std::vector<Alternative> Alternatives) {
-  Choices.push_back(std::make_shared<const std::vector<Alternative>>(
-      std::move(Alternatives)));
+  Choice Added{std::move(Alternatives), {}};
+  for (const Alternative &Way : Added.Ways) {
+    for (const Fact &F : Way.Held)
+      llvm::append_range(Added.About,
+                         llvm::make_first_range(F.Subject.parts()));
+    for (const auto &[Merged, Value] : Way.Bindings) {
+      Added.About.push_back(Merged);
+      llvm::append_range(Added.About, llvm::make_first_range(Value.parts()));
+    }
+  }
+  llvm::sort(Added.About);
+  Choices.push_back(std::make_shared<const Choice>(std::move(Added)));
   forgetOldest();
 }
 
@@ -252,7 +254,7 @@ void Facts::merge(const Facts &Other, llvm::ArrayRef<Binding> Bindings) {
   const bool Informative = !Bindings.empty() || !coverEverything(Here, There);
   std::vector<Alternative> Ways = refine(Here, Other);
   llvm::append_range(Ways, Other.refine(There, *this));
-  llvm::erase_if(Choices, [&](const Choice &C) {
+  llvm::erase_if(Choices, [&](const auto &C) {
     return !llvm::is_contained(Other.Choices, C);
   });
   Known = std::move(Common);
@@ -267,11 +269,12 @@ void Facts::merge(const Facts &Other, llvm::ArrayRef<Binding> Bindings) {
 std::vector<Alternative> Facts::refine(const Alternative &Side,
                                        const Facts &Other) const {
   constexpr size_t MaxAlternatives = 6;
-  for (const Choice &C : llvm::reverse(Choices)) {
-    if (llvm::is_contained(Other.Choices, C) || C->size() > MaxAlternatives)
+  for (const auto &C : llvm::reverse(Choices)) {
+    if (llvm::is_contained(Other.Choices, C) ||
+        C->Ways.size() > MaxAlternatives)
       continue;
-    std::vector<Alternative> Ways(C->size(), Side);
-    for (auto [Way, Inner] : llvm::zip(Ways, *C)) {
+    std::vector<Alternative> Ways(C->Ways.size(), Side);
+    for (auto [Way, Inner] : llvm::zip(Ways, C->Ways)) {
       llvm::append_range(Way.Held, Inner.Held);
       llvm::append_range(Way.Bindings, Inner.Bindings);
     }

@@ -45,7 +45,10 @@ public:
   void merge(const Facts &Other, llvm::ArrayRef<Binding> Bindings);
 
 private:
-  using Choice = std::shared_ptr<const std::vector<Alternative>>;
+  struct Choice {
+    std::vector<Alternative> Ways;
+    std::vector<Symbol> About; ///< Sorted.
+  };
 
   Range directBounds(const Term &T) const;
   bool excludes(const Term &Subject, int64_t Point) const;
@@ -57,7 +60,9 @@ private:
 
   const SymbolTable *Symbols;
   std::vector<Fact> Known; ///< Normalised, oldest first.
-  std::vector<Choice> Choices;
+  std::vector<std::shared_ptr<const Choice>> Choices;
+  /// The symbols that the assumption in progress has told something of.
+  SymbolSet Learnt;
 };
 
 } // namespace cujit::analysis

@@ -115,6 +115,11 @@ Value Operation::load(const Value &Pointer) {
   if (!From)
     return unknown(Pointer);
   const Term Offset = Pointer.isReference() ? Pointer.Amount : Term(0);
+  // Code that looks at the bytes may be checking for the terminator.
+  if (From->Unterminated) {
+    S.edit(Id).Unterminated = false;
+    return unknown(Pointer);
+  }
   if (From->Holds || From->Lender) {
     use(Use::Peek, {Pointer, &O.Where});
     const std::optional<Content> Held = S.find(Id)->Holds;

@@ -34,10 +34,11 @@ public:
   bool touchesApi(const ir::Function &Fn) const {
     return Distance.contains(&Fn);
   }
+  /// How many calls lie between \p Fn and the nearest API call.
+  unsigned distance(const ir::Function &Fn) const;
   bool hasCallers(const ir::Function &Fn) const { return Called.contains(&Fn); }
 
 private:
-  unsigned distance(const ir::Function &Fn) const;
   void index(const ir::Unit &Added);
   llvm::SmallVector<const ir::Function *> callees(const ir::Function &Fn);
   const ir::Unit *load(llvm::StringRef Path, llvm::StringRef Wanted);
@@ -53,7 +54,7 @@ private:
   llvm::StringMap<std::unique_ptr<ir::Unit>> Loaded;
   llvm::StringMap<const ir::Function *> ByLinkName;
   llvm::StringSet<> Searched;
-  /// How many calls lie between a function and the nearest API call.
+
   llvm::DenseMap<const ir::Function *, unsigned> Distance;
   llvm::DenseSet<const ir::Function *> Called;
 };

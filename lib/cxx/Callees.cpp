@@ -61,7 +61,8 @@ Reference referenceIn(const Expr &Written, const Places &Source) {
               Broken->getEndLoc(),
               nullptr,
               Object,
-              Object && Object->getType()->isPointerType(),
+              Object && !Object->getType().isNull() &&
+                  Object->getType()->isPointerType(),
               Object != nullptr};
   }
   return {};
@@ -69,11 +70,32 @@ Reference referenceIn(const Expr &Written, const Places &Source) {
 
 static bool isCallee(const Expr &Written) {
   const Expr *E = Written.IgnoreParenImpCasts();
+  if (E->getType().isNull())
+    return false;
   return isa<OverloadExpr>(E) || E->getType()->isFunctionType() ||
          E->getType()->isFunctionPointerType() ||
          E->getType()->isSpecificPlaceholderType(BuiltinType::BoundMember) ||
          (isa<MemberExpr>(E) &&
           isa<FunctionDecl>(cast<MemberExpr>(E)->getMemberDecl()));
+}
+
+/// The overload that takes this many arguments, if there is just one or if none
+/// of them returns.
+static const FunctionDecl *likeliestOverload(const OverloadExpr &Overloads,
+                                             size_t Arguments) {
+  SmallVector<const FunctionDecl *> Fitting;
+  for (const NamedDecl *Each : Overloads.decls()) {
+    const auto *Function = dyn_cast<FunctionDecl>(Each->getUnderlyingDecl());
+    if (!Function)
+      return nullptr;
+    if (Function->getMinRequiredArguments() <= Arguments &&
+        Arguments <= Function->getNumParams())
+      Fitting.push_back(Function);
+  }
+  const bool NoneReturns = llvm::all_of(
+      Fitting, [](const FunctionDecl *Each) { return Each->isNoReturn(); });
+  return Fitting.size() == 1 || (!Fitting.empty() && NoneReturns) ? Fitting[0]
+                                                                  : nullptr;
 }
 
 std::optional<CallSite> callIn(const Expr &E, const Places &Source) {
@@ -93,6 +115,10 @@ std::optional<CallSite> callIn(const Expr &E, const Places &Source) {
     return std::nullopt;
   }
   Site.Callee = referenceIn(*Site.CalleeExpr, Source);
+  if (const auto *Overloads =
+          dyn_cast<OverloadExpr>(Site.CalleeExpr->IgnoreParenImpCasts());
+      Overloads && !Site.Callee.Decl)
+    Site.Callee.Decl = likeliestOverload(*Overloads, Site.Args.size());
   Site.Direct = dyn_cast_or_null<FunctionDecl>(Site.Callee.Decl);
   if (const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(&E);
       Overloaded && !Site.Args.empty()) {

@@ -66,6 +66,10 @@ Reg Lowering::callFunction(const FunctionDecl *Callee, StringRef Name, Reg Self,
   const bool IsSystem = IsResolved && (Source.isSystem(Callee->getLocation()) ||
                                        Callee->getBuiltinID());
   O.Name = Callee && IsResolved ? Unit.request(*Callee) : Name.str();
+  // An undefined LOG(FATAL) is told from LOG(INFO) by its argument.
+  if (!IsResolved && Args.size() == 1 &&
+      referenceIn(*Args[0], Source).Name == "FATAL")
+    O.Name += " FATAL";
   O.Flags = (IsResolved ? 0 : ir::Unparsed) | (IsSystem ? ir::System : 0) |
             (Callee && Callee->isNoReturn() ? ir::NoReturn : 0);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);

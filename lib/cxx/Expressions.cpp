@@ -284,6 +284,12 @@ static std::optional<int64_t> constantOf(const Expr &E,
 }
 
 Lowering::Operand Lowering::dispatch(const Expr &E) {
+  // The parenthesised arguments of a broken initialiser have no type.
+  if (const auto *List = dyn_cast<ParenListExpr>(&E))
+    return B.builtin(Builtin::Unknown,
+                     values(SmallVector<const Expr *>(
+                         const_cast<ParenListExpr *>(List)->exprs())),
+                     Storage::Unknown, ir::Unparsed);
   if (const auto Constant = constantOf(E, Unit.Context))
     return B.integer(*Constant);
   if (const auto *Cast = dyn_cast<CastExpr>(&E))
@@ -343,10 +349,12 @@ Lowering::Operand Lowering::dispatch(const Expr &E) {
   }
   case Stmt::InitListExprClass:
     return initialiserList(clang::cast<InitListExpr>(E));
-  case Stmt::CXXStdInitializerListExprClass:
-    return onSequence(
-        Builtin::Convert, E.getType(),
-        value(clang::cast<CXXStdInitializerListExpr>(E).getSubExpr()), 0);
+  case Stmt::CXXStdInitializerListExprClass: {
+    const Reg Elements =
+        value(clang::cast<CXXStdInitializerListExpr>(E).getSubExpr());
+    return onSequence(Builtin::Convert, E.getType(),
+                      {Elements, B.builtin(Builtin::Size, Elements)});
+  }
   case Stmt::CompoundLiteralExprClass:
     return initialValue(E.getType(),
                         clang::cast<CompoundLiteralExpr>(E).getInitializer());

@@ -253,14 +253,14 @@ Survey::choose(ArrayRef<std::string> Wanted) const {
   return Chosen;
 }
 
-static Dialect dialectOf(ASTContext &Context) {
+static Edition editionOf(ASTContext &Context) {
   if (!Context.getLangOpts().CPlusPlus)
-    return Dialect::C;
+    return Edition::C;
   // The command defines this when no flag told it the project's standard.
   const bool IsGuess =
       Context.Idents.get("__cujit_guessed_standard__").hasMacroDefinition();
-  return Context.getLangOpts().CPlusPlus17 && !IsGuess ? Dialect::Cxx17
-                                                       : Dialect::Cxx11;
+  return Context.getLangOpts().CPlusPlus17 && !IsGuess ? Edition::Cxx17
+                                                       : Edition::Cxx11;
 }
 
 std::unique_ptr<ir::Unit> lower(ASTContext &Context,
@@ -284,7 +284,7 @@ std::unique_ptr<ir::Unit> lower(ASTContext &Context,
   for (const FunctionDecl *Each : Functions.choose(Wanted))
     Unit.start(*Each);
   Unit.lowerRequested();
-  Result->Syntax = makeRewriter(dialectOf(Context), std::move(Source),
+  Result->Syntax = makeRewriter(editionOf(Context), std::move(Source),
                                 std::move(Unit.Lowered));
   return Result;
 }

@@ -523,6 +523,15 @@ void Lowering::initialiseMembers(const CXXConstructorDecl &Constructor) {
         const Reg Initial = initialValue(Field->getType(), Init);
         return B.store(B.field(self(), Field->getName()), Initial);
       }
+      if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Init)) {
+        ir::Op Forward;
+        Forward.Code = ir::Opcode::Call;
+        Forward.Name = Unit.request(*Inherited->getConstructor());
+        for (unsigned I = 0; I < Fn.Parameters; ++I)
+          Forward.Args.push_back(B.load(B.variable(I)));
+        B.emit(std::move(Forward));
+        return;
+      }
       if (const auto *Base = dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit()))
         construct(Base->getType(),
                   ArrayRef(Base->getArgs(), Base->getNumArgs()), Base, self());

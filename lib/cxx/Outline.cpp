@@ -87,7 +87,8 @@ void Outliner::declaration(const DeclaratorDecl &D, Node &Parent) {
 
 void Outliner::children(const Stmt &S, Node &Parent) {
   for (const Stmt *Child : S.children()) {
-    if (const auto *E = dyn_cast_or_null<Expr>(Child))
+    if (const auto *E = dyn_cast_or_null<Expr>(Child);
+        E && isa<Expr, ReturnStmt>(S))
       expression(E, Parent);
     else
       statement(Child, Parent);
@@ -219,7 +220,7 @@ void Outliner::expression(const Expr *Written, Node &Parent) {
   const Reference Named = referenceIn(*E, Source);
   Node &Added = add(kindOf(*E), E->getSourceRange(), Parent);
   Added.Type = typeName(E->getType());
-  Added.IsConst = E->getType().isConstQualified();
+  Added.IsConst = !E->getType().isNull() && E->getType().isConstQualified();
   if (Named.NameAt.isValid() && !isa<UnaryOperator>(E)) {
     Added.Is = Named.IsMember ? Node::Member : Node::Identifier;
     Added.Name = Named.Name.str();

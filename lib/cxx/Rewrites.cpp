@@ -285,7 +285,7 @@ namespace {
 
 class CxxRewriter : public Rewriter {
 public:
-  CxxRewriter(Dialect Standard, std::unique_ptr<Places> Source,
+  CxxRewriter(Edition Standard, std::unique_ptr<Places> Source,
               std::vector<const clang::DeclaratorDecl *> Declarations)
       : Standard(Standard), Source(std::move(Source)),
         Declarations(std::move(Declarations)) {}
@@ -296,7 +296,7 @@ public:
     if (!Tree.root())
       buildOutline(Tree, *Source, Path, Declarations);
     Editor E(Wanted,
-             Standard == Dialect::C ? ir::Language::C : ir::Language::Cxx, Tree,
+             Standard == Edition::C ? ir::Language::C : ir::Language::Cxx, Tree,
              text(Path), Added);
     return E.finish(rewrite(E));
   }
@@ -309,7 +309,7 @@ private:
     case Kind::SizeFromQuery:
       return sizeBuffer(E);
     case Kind::WritableString:
-      return writableString(E, Standard == Dialect::Cxx17);
+      return writableString(E, Standard == Edition::Cxx17);
     case Kind::CopyName:
       return copyName(E);
     case Kind::OptionValue:
@@ -325,7 +325,7 @@ private:
     }
   }
 
-  Dialect Standard;
+  Edition Standard;
   std::unique_ptr<Places> Source;
   std::vector<const clang::DeclaratorDecl *> Declarations;
   llvm::StringMap<std::pair<Outline, Additions>> Files;
@@ -334,7 +334,7 @@ private:
 } // namespace
 
 std::shared_ptr<Rewriter>
-makeRewriter(Dialect Standard, std::unique_ptr<Places> Source,
+makeRewriter(Edition Standard, std::unique_ptr<Places> Source,
              std::vector<const clang::DeclaratorDecl *> Declarations) {
   return std::make_shared<CxxRewriter>(Standard, std::move(Source),
                                        std::move(Declarations));

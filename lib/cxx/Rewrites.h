@@ -12,11 +12,11 @@ class DeclaratorDecl;
 namespace cujit::cxx {
 
 /// What a rewrite may count on.
-enum class Dialect : uint8_t { C, Cxx11, Cxx17 };
+enum class Edition : uint8_t { C, Cxx11, Cxx17 };
 
 /// Rewrites are confined to the given functions and globals.
 std::shared_ptr<fix::Rewriter>
-makeRewriter(Dialect Standard, std::unique_ptr<Places> Source,
+makeRewriter(Edition Standard, std::unique_ptr<Places> Source,
              std::vector<const clang::DeclaratorDecl *> Declarations);
 
 } // namespace cujit::cxx

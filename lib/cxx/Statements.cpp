@@ -105,7 +105,8 @@ void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
   llvm::StringSet<> Seen;
   collectNames(Survivor, Source, Seen);
   SmallVector<Reg> Touched;
-  for (const StringRef Name : identifiersIn(Source.text(Text))) {
+  const SmallVector<StringRef> Words = identifiersIn(Source.text(Text));
+  for (const StringRef Name : Words) {
     if (!Seen.insert(Name).second)
       continue;
     if (const ValueDecl *Local = Visible.lookup(Name)) {
@@ -122,8 +123,20 @@ void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
       Touched.push_back(B.field(self(), Name));
     }
   }
-  if (!Touched.empty() || !Survivor)
-    B.builtin(Builtin::Unknown, Touched, ir::Storage::Unknown, ir::Unparsed);
+  const bool IsLost = !Survivor && !Words.empty();
+  if (Touched.empty() && !IsLost)
+    return;
+  const llvm::SaveAndRestore Place(B.Here, Text);
+  const Reg Result =
+      B.builtin(Builtin::Unknown, Touched, ir::Storage::Unknown, ir::Unparsed);
+  if (!IsLost)
+    return;
+  // The words of a lost statement still tell whether control goes on.
+  B.lastOp().Name = llvm::join(Words, " ");
+  if (Words[0] == "throw")
+    B.raise("");
+  else if (Words[0] == "return")
+    B.returnValue(Result);
 }
 
 void Lowering::compound(const CompoundStmt &Block) {

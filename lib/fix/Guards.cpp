@@ -49,7 +49,9 @@ LogWork::LogWork(Editor &E, const Node &Fetch, const Node &Buffer)
   // The destination may be a pointer that was taken from the real buffer.
   Fetch.enclosing(Node::Function)->find([&](const Node &N) {
     const Node *Target =
-        N.Begin < Fetch.Begin && N.Parent ? targetOf(N) : nullptr;
+        N.Begin < Fetch.Begin && N.Parent && N.Parent->Is != Node::Construct
+            ? targetOf(N)
+            : nullptr;
     if (const Node *Source = Target && Target->Identity == Buffer.Identity
                                  ? variableBehind(&N)
                                  : nullptr)

@@ -1,6 +1,8 @@
 #include "lib/fix/Planner.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include <map>
+#include <set>
 
 using llvm::StringRef;
 
@@ -158,20 +160,35 @@ static void attach(Rewriter &Language, const Group &Planned) {
   }
 }
 
+/// The pages of text that a group touches. Only groups that share one can meet.
+static std::set<unsigned> pagesOf(const Group &Planned) {
+  constexpr unsigned PageSize = 1024;
+  std::set<unsigned> Pages;
+  for (const Change &Each : Planned.Changes)
+    for (unsigned Page = Each.Begin / PageSize; Page <= Each.End / PageSize;
+         ++Page)
+      Pages.insert(Page);
+  return Pages;
+}
+
 void plan(Rewriter &Language, llvm::ArrayRef<Request> Requests) {
   std::vector<Request> Ordered(Requests.begin(), Requests.end());
   llvm::stable_sort(Ordered, [](const Request &A, const Request &B) {
     return A.Repairs[0].What < B.Repairs[0].What;
   });
   std::vector<Group> Groups;
+  std::map<unsigned, std::vector<size_t>> ByPage;
   for (const Request &Asked : Ordered) {
     llvm::Expected<Group> New = spell(Language, Asked);
     if (!New) {
       Asked.Target->WhyNoFix = llvm::toString(New.takeError());
       continue;
     }
-    if (llvm::any_of(Groups, [&](const Group &Old) {
-          return anyPair(Old, *New, collide);
+    std::set<size_t> Near;
+    for (const unsigned Page : pagesOf(*New))
+      Near.insert(ByPage[Page].begin(), ByPage[Page].end());
+    if (llvm::any_of(Near, [&](size_t Old) {
+          return anyPair(Groups[Old], *New, collide);
         })) {
       Asked.Target->WhyNoFix = "another fix changes the same text";
       continue;
@@ -182,17 +199,17 @@ void plan(Rewriter &Language, llvm::ArrayRef<Request> Requests) {
       addNew(Merged.Kinds, Part.Kinds);
       addNew(Merged.Changes, Part.Changes);
     };
-    llvm::erase_if(Groups, [&](const Group &Old) {
-      const bool Touches = anyPair(Old, *New, touch);
-      if (Touches)
-        Absorb(Old);
-      return Touches;
-    });
+    for (const size_t Old : Near)
+      if (anyPair(Groups[Old], *New, touch))
+        Absorb(std::exchange(Groups[Old], {}));
     Absorb(*New);
+    for (const unsigned Page : pagesOf(Merged))
+      ByPage[Page].push_back(Groups.size());
     Groups.push_back(std::move(Merged));
   }
   for (const Group &Planned : Groups)
-    attach(Language, Planned);
+    if (!Planned.Members.empty())
+      attach(Language, Planned);
 }
 
 } // namespace cujit::fix

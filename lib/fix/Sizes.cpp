@@ -57,7 +57,14 @@ std::optional<std::string> obtainSize(Editor &E, const Node &Fetch,
   } else if (E.Wanted.Binding == ir::Convention::Raises) {
     NewLines = {Name + " = " + Start + ")"};
   } else if (E.Wanted.Binding == ir::Convention::Tuple) {
-    NewLines = {Name + " = " + Start + ")[1]"};
+    // A checker whose result is assigned elsewhere gives back the size too.
+    const Node *Checker = callTaking(Fetch);
+    const bool Unwraps =
+        Checker && Checker->Children.size() == 2 &&
+        E.Text.contains(("= " + E.text(*Checker->child(0)) + "(").str());
+    NewLines = {
+        Name + " = " +
+        (Unwraps ? E.textWith(*Checker, Fetch, Start + ")") : Start + ")[1]")};
   } else {
     const auto Type = E.ctypesPrefix("c_size_t");
     const auto Reference = E.ctypesPrefix("byref");

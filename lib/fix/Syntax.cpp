@@ -94,10 +94,14 @@ Node &Outline::add(Node::Kind Is, unsigned Begin, unsigned End, Node *Parent) {
 }
 
 const Node *Outline::at(const ir::Span &Where, Node::Kind Wanted) const {
+  if (!Where.isValid())
+    return nullptr;
+  for (const Node &New : llvm::drop_begin(Nodes, ByPlace.size()))
+    ByPlace.emplace(std::pair(New.Begin, New.End), &New);
   const Node *Best = nullptr;
-  for (const Node &Each : Nodes) {
-    if (Each.Begin != Where.Begin || Each.End != Where.End || !Where.isValid())
-      continue;
+  for (const auto &Entry :
+       llvm::make_range(ByPlace.equal_range({Where.Begin, Where.End}))) {
+    const Node &Each = *Entry.second;
     // Inner nodes come later, but those of a macro all share its place.
     if (!Best || (Best->Is != Wanted && !Each.FromMacro) ||
         (Each.Is == Wanted && Best->Is != Wanted))

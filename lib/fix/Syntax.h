@@ -6,6 +6,7 @@
 #include "lib/ir/IR.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <deque>
+#include <map>
 
 namespace cujit::fix {
 
@@ -96,6 +97,8 @@ public:
 
 private:
   std::deque<Node> Nodes;
+  /// Filled on demand, since a node may be moved after it is added.
+  mutable std::multimap<std::pair<unsigned, unsigned>, const Node *> ByPlace;
 };
 
 } // namespace cujit::fix

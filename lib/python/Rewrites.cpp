@@ -48,7 +48,11 @@ static bool isUntouchedUntil(Editor &E, const Node &Buffer, const Node &Made,
     const Node *Call = callTaking(*Use);
     const Node *With =
         Use->statement() ? Use->statement()->Parent->Parent : nullptr;
-    if (Use->Begin >= Fetch.End || (Call && Call->Name == "len"))
+    const bool IsOtherFetch = Call && Call != &Fetch &&
+                              api::findFunction(Call->Name) &&
+                              !dominates(*Call, Fetch);
+    if (Use->Begin >= Fetch.End || IsOtherFetch ||
+        (Call && Call->Name == "len"))
       continue;
     if ((With && E.text(*With).starts_with("with nogil")) ||
         (Call && StringRef(Call->Name).starts_with("PyBytes")))
@@ -98,16 +102,20 @@ static bool writableBytes(Editor &E) {
                              E.Wanted.Binding == ir::Convention::MaybeChecked;
   const Node *Buffer = targetOf(*Made);
   if (!Buffer || !Buffer->Identity ||
-      Buffer->Parent->Parent->Is != Node::Statement ||
-      (isFilledElsewhere(*Buffer, *Fetch) &&
-       Buffer->statement()->Parent != outerStatement(*Fetch)->Parent))
+      Buffer->Parent->Parent->Is != Node::Statement)
     return E.refuse("the bytes object has more than one name or purpose");
   if (!isUntouchedUntil(E, *Buffer, *Made, *Fetch) ||
       (E.Lang == ir::Language::Cython && !widenDeclaration(E, *Buffer)) ||
       !makeWritable(E, *Made, ThroughCtypes))
     return false;
 
-  const std::vector<const Node *> Later = mentionsFrom(*Buffer, Fetch->End);
+  // A retrieval on another branch fills the buffer too, and is no use of it.
+  std::vector<const Node *> Later = mentionsFrom(*Buffer, Fetch->End);
+  llvm::erase_if(Later, [&](const Node *Use) {
+    const Node *Call = callTaking(*Use);
+    return Call && api::findFunction(Call->Name) &&
+           api::findFunction(Call->Name)->Fetches && !dominates(*Fetch, *Use);
+  });
   const bool IsLocal =
       Buffer->Is == Node::Identifier &&
       Fetch->enclosing(Node::Function)->Parent &&
