@@ -20,8 +20,8 @@ CxxFile::CxxFile(Context &Shared, std::string Path, const std::string &Text,
                  const api::Recognizer &Names,
                  llvm::ArrayRef<std::string> Wanted,
                  cxx::KeptPreambles *Preambles)
-    : Shared(Shared), Path(std::move(Path)), Names(Names), Preambles(Preambles),
-      Tokens(cxx::Outline::of(Text, Names, Wanted)),
+    : Shared(Shared), Path(std::move(Path)), Names(Names), Wanted(Wanted),
+      Preambles(Preambles), Tokens(cxx::Outline::of(Text, Names, Wanted)),
       ConfiguresLibrary(StringRef(Text).contains("_GLIBCXX_")) {}
 
 cxx::Input CxxFile::inputFor(const std::string &File) {
@@ -29,7 +29,7 @@ cxx::Input CxxFile::inputFor(const std::string &File) {
   Result.UsePrelude = !ConfiguresLibrary;
   // A kept preamble must not depend on the rest of the file.
   if (!Preambles)
-    Result.Bodies = bodiesFor(Shared, Result, Path);
+    Result.Bodies = bodiesFor(Shared, Result, Path, Wanted);
   return Result;
 }
 

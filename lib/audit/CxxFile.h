@@ -52,6 +52,7 @@ private:
   Context &Shared;
   std::string Path;
   const api::Recognizer &Names;
+  std::vector<std::string> Wanted;
   cxx::KeptPreambles *Preambles;
   cxx::Outline Tokens;
   bool ConfiguresLibrary;

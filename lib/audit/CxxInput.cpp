@@ -78,7 +78,8 @@ static std::string resolveInclude(Context &Shared, const cxx::Input &Main,
 }
 
 std::shared_ptr<const cxx::BodyFilter>
-bodiesFor(Context &Shared, const cxx::Input &Main, const std::string &Checked) {
+bodiesFor(Context &Shared, const cxx::Input &Main, const std::string &Checked,
+          llvm::ArrayRef<std::string> Wanted) {
   auto Filter = std::make_shared<cxx::BodyFilter>();
   std::set<std::string> Seen = {Main.Path, Checked};
   std::vector<std::string> Waiting(Seen.begin(), Seen.end());
@@ -92,7 +93,7 @@ bodiesFor(Context &Shared, const cxx::Input &Main, const std::string &Checked) {
           !Header.empty() && Seen.insert(Header).second)
         Waiting.push_back(std::move(Header));
   }
-  Filter->finish();
+  Filter->finish(Wanted);
   return Filter;
 }
 

@@ -11,10 +11,10 @@ namespace cujit::audit {
 cxx::Input inputFor(Context &Shared, const std::string &File,
                     const cxx::Outline &Contents);
 
-/// The bodies to parse in the headers of \p Main, which is or includes
-/// \p Checked.
+/// The bodies to parse in \p Main, which is or includes \p Checked.
 std::shared_ptr<const cxx::BodyFilter>
-bodiesFor(Context &Shared, const cxx::Input &Main, const std::string &Checked);
+bodiesFor(Context &Shared, const cxx::Input &Main, const std::string &Checked,
+          llvm::ArrayRef<std::string> Wanted);
 
 } // namespace cujit::audit
 

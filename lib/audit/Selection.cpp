@@ -66,7 +66,7 @@ void Selection::addNamed(const std::string &Path) {
                  llvm::expectedToOptional(Shared.read(Path)).value_or(""))) {
     Files.push_back(Path);
   } else {
-    Skipped.push_back({Path, "not in a supported language"});
+    Unsupported.push_back({Path, "not in a supported language"});
   }
 }
 
@@ -131,16 +131,18 @@ void Selection::screenFiles() {
       if (!Verdict)
         Errors.push_back({Path, llvm::toString(Verdict.takeError())});
       else if (*Verdict == Screening::Binary)
-        Skipped.push_back({Path, "a binary file"});
+        Unsupported.push_back({Path, "a binary file"});
       else
         Candidates.push_back({Path, Text->str()});
     }
   });
 
-  // A file and a link to it may both have been named.
-  llvm::sort(Candidates, [](const Candidate &Left, const Candidate &Right) {
+  auto ByPath = [](const auto &Left, const auto &Right) {
     return Left.Path < Right.Path;
-  });
+  };
+  llvm::sort(Unsupported, ByPath);
+  llvm::sort(Candidates, ByPath);
+  // A file and a link to it may both have been named.
   std::set<std::string> Seen;
   llvm::erase_if(Candidates, [&](const Candidate &File) {
     return !Seen.insert(realPath(File.Path)).second;

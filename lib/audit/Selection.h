@@ -31,6 +31,8 @@ public:
 
   std::vector<Candidate> Candidates; ///< Sorted by path.
   std::vector<FileError> Skipped;
+  /// Named by the user or naming an API, but not source code that can be read.
+  std::vector<FileError> Unsupported;
   std::vector<FileError> Errors;
 
 private:

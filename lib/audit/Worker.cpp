@@ -3,6 +3,7 @@
 #include "llvm/Support/Errno.h"
 #include <csignal>
 #include <cstring>
+#include <ctime>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -107,30 +108,46 @@ Worker::~Worker() {
   close(Socket);
 }
 
+Worker::Clock::duration Worker::processorTime() const {
+  clockid_t Id = {};
+  timespec Time = {};
+  if (clock_getcpuclockid(Process, &Id) == 0)
+    clock_gettime(Id, &Time);
+  return std::chrono::seconds(Time.tv_sec) +
+         std::chrono::nanoseconds(Time.tv_nsec);
+}
+
+bool Worker::isOverdue() {
+  const Clock::time_point Now = Clock::now();
+  if (Now >= Deadline)
+    Deadline = std::min(Now + Allowed - (processorTime() - UsedBefore),
+                        Sent + 10 * Allowed);
+  return Now >= Deadline;
+}
+
 void Worker::send(StringRef Request, std::chrono::seconds Limit) {
   Allowed = Limit;
-  Deadline = Clock::now() + Limit;
+  UsedBefore = processorTime();
+  Sent = Clock::now();
+  Deadline = Sent + Limit;
   sendMessage(Socket, Request);
 }
 
 size_t Worker::waitForAny(llvm::ArrayRef<Worker *> Busy) {
   std::vector<pollfd> Sockets;
-  size_t Earliest = 0;
-  for (size_t Index = 0; Index < Busy.size(); ++Index) {
-    Sockets.push_back({Busy[Index]->Socket, POLLIN, 0});
-    if (Busy[Index]->Deadline < Busy[Earliest]->Deadline)
-      Earliest = Index;
-  }
-  do {
-    const auto Left = std::chrono::ceil<std::chrono::milliseconds>(
-        Busy[Earliest]->Deadline - Clock::now());
-    poll(Sockets.data(), Sockets.size(),
-         std::clamp<int64_t>(Left.count(), 0, 60000));
+  for (const Worker *Each : Busy)
+    Sockets.push_back({Each->Socket, POLLIN, 0});
+  while (true) {
+    Clock::time_point Earliest = Clock::now() + std::chrono::minutes(1);
+    for (const Worker *Each : Busy)
+      Earliest = std::min(Earliest, Each->Deadline);
+    const auto Left =
+        std::chrono::ceil<std::chrono::milliseconds>(Earliest - Clock::now());
+    poll(Sockets.data(), Sockets.size(), std::max<int64_t>(Left.count(), 0));
     for (size_t Index = 0; Index < Busy.size(); ++Index)
-      if (Sockets[Index].revents != 0)
+      if (Sockets[Index].revents != 0 || Busy[Index]->isOverdue())
         return Index;
-  } while (Clock::now() < Busy[Earliest]->Deadline);
-  return Earliest;
+  }
 }
 
 llvm::Expected<std::string> Worker::receive() {

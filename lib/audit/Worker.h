@@ -20,7 +20,8 @@ public:
   start(llvm::function_ref<std::string(llvm::StringRef)> Answer);
   ~Worker();
 
-  /// The answer is due within \p Limit. A failure shows in receive().
+  /// The child may use \p Limit of processor time, so that a busy machine
+  /// changes no result, and ten times that in all. Failures show in receive().
   void send(llvm::StringRef Request, std::chrono::seconds Limit);
 
   /// Waits for the answer. The error says that the child crashed or ran out of
@@ -34,10 +35,15 @@ private:
   Worker(int Process, int Socket) : Process(Process), Socket(Socket) {}
   /// Ends the child, and gives its wait status.
   int stop();
+  Clock::duration processorTime() const;
+  /// Moves the deadline on by the time that the child has not had yet.
+  bool isOverdue();
 
   int Process;
   int Socket;
   std::chrono::seconds Allowed{};
+  Clock::duration UsedBefore{};
+  Clock::time_point Sent;
   Clock::time_point Deadline;
 };
 

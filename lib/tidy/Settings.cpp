@@ -1,12 +1,12 @@
 #include "lib/tidy/Settings.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
+#include "lib/tidy/Flag.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/YAMLParser.h"
 
 using clang::tidy::ClangTidyOptions;
 using clang::tidy::GlobList;
@@ -66,10 +66,8 @@ static llvm::Expected<bool> isStrict(const ClangTidyOptions &Options,
   if (Found == Options.CheckOptions.end())
     return false;
   const StringRef Value = Found->second.Value;
-  if (const std::optional<bool> Truth = llvm::yaml::parseBool(Value))
+  if (const std::optional<bool> Truth = parseFlag(Value))
     return *Truth;
-  if (long long Number = 0; !Value.getAsInteger(10, Number))
-    return Number != 0;
   return llvm::createStringError(Key + " is '" + Value +
                                  "', not true or false");
 }

@@ -4,6 +4,7 @@
 #include "lib/audit/Files.h"
 #include "lib/pages/Pages.h"
 #include "lib/report/Baseline.h"
+#include "lib/report/Escape.h"
 #include "lib/report/Output.h"
 #include "tools/lsp/Server.h"
 #include "llvm/ADT/StringExtras.h"
@@ -79,7 +80,7 @@ static cl::opt<std::string>
                 cl::desc("Record the findings as accepted"));
 static cl::opt<unsigned>
     Timeout("timeout", cl::init(60), cl::value_desc("seconds"), Ours,
-            cl::desc("Give up on a file after this long (default: 60)"));
+            cl::desc("Processor time allowed for one file (default: 60)"));
 static cl::opt<bool>
     NoCache("no-cache", Ours,
             cl::desc("Do not keep or use precompiled standard headers"));
@@ -256,6 +257,7 @@ static ExitStatus check(audit::Context &Shared) {
     Info.Rules.push_back({Check.Name, Check.Summary, checkPage(Check.Name)});
   Info.Files = Selected.size();
   Info.Skipped = Selected.Skipped;
+  llvm::append_range(Info.Skipped, Selected.Unsupported);
   Info.ListSites = Sites;
   if (Diff) {
     Run.mend();
@@ -264,6 +266,10 @@ static ExitStatus check(audit::Context &Shared) {
     report::print(OutputFormat, Result, Info, Files, outs());
   }
   outs().flush();
+  for (const FileError &Left : Selected.Unsupported)
+    llvm::WithColor::note(errs(), "cujit-tidy")
+        << report::printable(Files.displayPath(Left.Path))
+        << ": not checked: " << Left.Message << '\n';
   report::printErrors(Result, Files, errs());
   report::printSummary(Result, Info, errs());
   return statusOf(Result);

@@ -1,6 +1,7 @@
 // The clang-tidy module: each check is a thin handle on one shared analysis.
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "lib/tidy/Flag.h"
 #include "lib/tidy/Settings.h"
 #include "tools/plugin/UnitAnalysis.h"
 #include "llvm/Config/llvm-config.h"
@@ -19,7 +20,7 @@ public:
   JitCheck(StringRef Name, ClangTidyContext *Context,
            std::shared_ptr<UnitAnalysis> Shared)
       : ClangTidyCheck(Name, Context), Name(Name), Context(Context),
-        Analysis(std::move(Shared)), Strict(Options.get("StrictMode", false)) {
+        Analysis(std::move(Shared)), Strict(readStrictMode()) {
     Analysis->enable(Name, Strict);
     // So that --verify-config knows the key.
     if (llvm::StringSet<> *Known = Context->getOptionsCollector())
@@ -27,7 +28,7 @@ public:
   }
 
   void storeOptions(ClangTidyOptions::OptionMap &Stored) override {
-    Options.store(Stored, "StrictMode", Strict);
+    Options.store(Stored, "StrictMode", StringRef(Strict ? "true" : "false"));
     Stored[cujit::tidy::WrappersKey] = wrappers();
   }
 
@@ -50,6 +51,16 @@ public:
   }
 
 private:
+  // Not Options.get<bool>, whose name GCC and Clang mangle differently.
+  bool readStrictMode() const {
+    const StringRef Value = Options.get("StrictMode").value_or("false");
+    const std::optional<bool> Truth = cujit::tidy::parseFlag(Value);
+    if (!Truth)
+      configurationDiag("%0.StrictMode is '%1', not true or false")
+          << Name << Value;
+    return Truth.value_or(false);
+  }
+
   ClangTidyOptions::ClangTidyValue wrappers() const {
     return Context->getOptions().CheckOptions.lookup(cujit::tidy::WrappersKey);
   }

@@ -1,6 +1,7 @@
 #include "lib/cxx/parse/BodyFilter.h"
 #include "lib/cxx/parse/Words.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -10,8 +11,9 @@ namespace tok = clang::tok;
 
 namespace cujit::cxx {
 
-/// How many helpers and macros deep the analysis can see into headers.
-static constexpr unsigned MostHops = 4;
+/// How many functions and macros away helpers and callers are still seen.
+static constexpr unsigned MostHops = 8;
+static constexpr unsigned MostCallerHops = 4;
 
 /// Thirty-one bits, since DenseSet reserves the highest values.
 static uint32_t hashOf(StringRef Name) { return llvm::xxh3_64bits(Name) >> 33; }
@@ -41,6 +43,7 @@ public:
 
   void directive(ArrayRef<Word> Line);
   void code(ArrayRef<Word> Words);
+  bool isBalanced() const { return Depth == 0 && Scopes.empty(); }
 
   FileSummary Result;
 
@@ -53,6 +56,8 @@ private:
   std::vector<Word> Head; ///< Of the declaration under way.
   size_t Function = 0;    ///< The latest, in Result.Definitions.
   bool AfterBody = false;
+  /// For each open brace outside functions, the class that it lies in, or 0.
+  std::vector<uint32_t> Scopes;
   unsigned Depth = 0; ///< Of braces within that function.
 };
 
@@ -60,7 +65,9 @@ private:
 
 void Summariser::use(FileSummary::Definition &User, ArrayRef<Word> Words) {
   for (size_t Index = 0; Index < Words.size(); ++Index) {
-    if (mayNameDefinition(Words, Index))
+    // Near the API, a function may also be passed by its bare name.
+    if (mayNameDefinition(Words, Index) ||
+        (Result.NamesApi && Words[Index].isName()))
       User.Uses.push_back(hashOf(Words[Index].Text));
     User.NamesApi |= Result.NamesApi && Names.isMentionedIn(Words[Index].Text);
   }
@@ -73,11 +80,27 @@ FileSummary::Definition &Summariser::define(ArrayRef<Word> Words) {
 
 void Summariser::directive(ArrayRef<Word> Line) {
   if (const StringRef Header = includedName(Line); !Header.empty()) {
-Result.Includes.push_back(Header.str());
-Result.IncludesInBody |= Depth > 0;
-} else if (Line.size() > 3 && Line[1].Text == "define") {
-define(Line.drop_front(3)).Names = {hashOf(Line[2].Text)};
+    Result.Includes.push_back(Header.str());
+    Result.IsIrregular |= Depth > 0;
+  } else if (Line.size() > 3 && Line[1].Text == "define") {
+    define(Line.drop_front(3)).Names = {hashOf(Line[2].Text)};
+  }
 }
+
+/// The `X` of a trailing `X::`, `X::~` or `X<T>::`.
+static StringRef qualifierIn(ArrayRef<Word> Words) {
+  auto Drop = [&](tok::TokenKind Kind) {
+    const bool Found = !Words.empty() && Words.back().Kind == Kind;
+    Words = Words.drop_back(Found);
+    return Found;
+  };
+  Drop(tok::tilde);
+  if (!Drop(tok::coloncolon))
+    return "";
+  if (Drop(tok::greater))
+    while (!Words.empty() && !Drop(tok::less))
+      Words = Words.drop_back();
+  return Words.empty() ? "" : Words.back().Text;
 }
 
 void Summariser::openBrace() {
@@ -89,6 +112,7 @@ void Summariser::openBrace() {
   }
   FileSummary::Definition &New = define(Head);
   Function = Result.Definitions.size() - 1;
+  New.Class = Scopes.empty() ? 0 : Scopes.back();
   for (size_t Index = 0; Index + 1 < Head.size(); ++Index) {
     const Word &Next = Head[Index + 1];
     if (Depth == 0 &&
@@ -97,12 +121,17 @@ void Summariser::openBrace() {
     if (Depth > 0 && Head[Index].Kind == tok::r_paren &&
         Next.Kind == tok::colon)
       break;
-    if (Next.Kind == tok::l_paren) {
-      New.Names.push_back(hashOf(Head[Index].Text));
-      Depth = 1;
-    }
+    if (Next.Kind != tok::l_paren)
+      continue;
+    New.Names.push_back(hashOf(Head[Index].Text));
+    if (const StringRef Class = qualifierIn(ArrayRef(Head).take_front(Index));
+        Depth == 0 && !Class.empty())
+      New.Class = hashOf(Class);
+    Depth = 1;
   }
   AfterBody = Depth > 0;
+  if (!AfterBody)
+    Scopes.push_back(New.Names.empty() ? New.Class : New.Names.front());
 }
 
 void Summariser::code(ArrayRef<Word> Words) {
@@ -126,6 +155,10 @@ void Summariser::code(ArrayRef<Word> Words) {
     if (Next.Kind == tok::l_brace) {
       openBrace();
     } else {
+      if (Next.Kind == tok::r_brace && Scopes.empty())
+        Result.IsIrregular = true;
+      else if (Next.Kind == tok::r_brace)
+        Scopes.pop_back();
       AfterBody = false;
       const auto Using =
           llvm::find_if(Head, [](const Word &W) { return W.Text == "using"; });
@@ -145,36 +178,61 @@ FileSummary FileSummary::of(const std::string &Text,
   splitAtDirectives(
       Text, [&](ArrayRef<Word> Line) { Cutter.directive(Line); },
       [&](ArrayRef<Word> Words) { Cutter.code(Words); });
+  Cutter.Result.IsIrregular |= !Cutter.isBalanced();
   return std::move(Cutter.Result);
 }
 
-void BodyFilter::add(StringRef Path, const FileSummary &Summary, bool IsWhole) {
-  Files.emplace_back(&Summary, IsWhole || Summary.NamesApi || Summary.IncludesInBody);
-  if (!Files.back().second)
-    Filtered.insert(Path);
+void BodyFilter::add(StringRef Path, const FileSummary &Summary,
+                     bool IsChecked) {
+  IsChecked |= Summary.NamesApi;
+  Files.emplace_back(&Summary, IsChecked);
+  if (!Summary.IsIrregular)
+    IsCheckedFile[Path] = IsChecked;
 }
 
-void BodyFilter::finish() {
-  using Definition = FileSummary::Definition;
+/// What names an API, its callers, and the other methods of their classes.
+std::vector<const FileSummary::Definition *>
+BodyFilter::seeds(ArrayRef<std::string> Wanted) const {
+  llvm::DenseSet<uint32_t> Names;
+  for (const std::string &Name : Wanted)
+    Names.insert(hashOf(Name));
+  auto AnyNamed = [&](ArrayRef<uint32_t> Some) {
+    return llvm::any_of(Some,
+                        [&](uint32_t Name) { return Names.contains(Name); });
+  };
+  llvm::SetVector<const Definition *> Seeds;
+  llvm::DenseSet<uint32_t> Classes;
+  for (unsigned Hop = 0; Hop <= MostCallerHops; ++Hop) {
+    const size_t Known = Seeds.size();
+    for (const auto &[Summary, IsChecked] : Files)
+      if (IsChecked || Hop < 2)
+        for (const Definition &Each : Summary->Definitions)
+          if (Each.NamesApi || AnyNamed(Each.Uses))
+            Seeds.insert(&Each);
+    for (const Definition *Each : llvm::drop_begin(Seeds, Known)) {
+      Names.insert(Each->Names.begin(), Each->Names.end());
+      Classes.insert(Each->Class);
+    }
+  }
+  for (const auto &[Summary, IsChecked] : Files)
+    for (const Definition &Each : Summary->Definitions)
+      if ((IsChecked && Summary->IsIrregular) ||
+          (Each.Class != 0 && Classes.contains(Each.Class)))
+        Seeds.insert(&Each);
+  return {Seeds.begin(), Seeds.end()};
+}
+
+void BodyFilter::finish(ArrayRef<std::string> Wanted) {
   llvm::DenseMap<uint32_t, llvm::SmallVector<const Definition *, 1>> ByName;
-  llvm::DenseSet<uint32_t> ApiUsers;
-  for (const auto &[Summary, IsWhole] : Files) {
+  for (const auto &[Summary, IsChecked] : Files) {
     for (const Definition &Each : Summary->Definitions) {
       for (const uint32_t Name : Each.Names)
         ByName[Name].push_back(&Each);
-      if (Each.NamesApi)
-        ApiUsers.insert(Each.Names.begin(), Each.Names.end());
+      if (IsChecked)
+        Defined.insert(Each.Names.begin(), Each.Names.end());
     }
   }
-  std::vector<const Definition *> Level;
-  for (const auto &[Summary, IsWhole] : Files) {
-    for (const Definition &Each : Summary->Definitions) {
-      const bool IsCaller = llvm::any_of(
-          Each.Uses, [&](uint32_t Name) { return ApiUsers.contains(Name); });
-      if (IsWhole || IsCaller)
-        Level.push_back(&Each);
-    }
-  }
+  std::vector<const Definition *> Level = seeds(Wanted);
   for (unsigned Hop = 0; Hop < MostHops; ++Hop) {
     for (const Definition *User : std::exchange(Level, {}))
       for (const uint32_t Name : User->Uses)
@@ -186,6 +244,13 @@ void BodyFilter::finish() {
 
 bool BodyFilter::needs(StringRef Name) const {
   return Needed.contains(hashOf(Name));
+}
+
+bool BodyFilter::skips(StringRef Path, StringRef Name) const {
+  const auto File = IsCheckedFile.find(Path);
+
+  return File != IsCheckedFile.end() &&
+         (!File->second || (!Name.empty() && Defined.contains(hashOf(Name))));
 }
 
 } // namespace cujit::cxx

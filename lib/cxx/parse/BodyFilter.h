@@ -1,4 +1,4 @@
-// Picks, before the parse, the functions in a project's headers that matter.
+// Picks, before the parse, the functions whose bodies matter.
 //
 // Parsing bodies, and instantiating what they use, is most of a parse. Names
 // are followed by spelling alone, which keeps more than is needed.
@@ -7,7 +7,7 @@
 
 #include "lib/api/Recognizer.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace cujit::cxx {
 
@@ -17,30 +17,40 @@ struct FileSummary {
   struct Definition {
     llvm::SmallVector<uint32_t, 2> Names;
     std::vector<uint32_t> Uses;
+    uint32_t Class = 0; ///< The class or namespace that it names or lies in.
     bool NamesApi = false;
   };
 
   std::vector<std::string> Includes;
   std::vector<Definition> Definitions;
-bool NamesApi = false;
-bool IncludesInBody = false; ///< Part of a function lies in another file.
+  bool NamesApi = false;
+  /// Braces do not pair up, or part of a function lies in another file.
+  bool IsIrregular = false;
 
   static FileSummary of(const std::string &Text, const api::Recognizer &Names);
 };
 
 class BodyFilter {
 public:
-  /// All bodies are kept in a file that \p IsWhole, or that is never added.
-  /// \p Summary must outlive the call to finish().
-  void add(llvm::StringRef Path, const FileSummary &Summary, bool IsWhole);
-  void finish();
+  /// \p Summary must outlive the call to finish(). A file that \p IsChecked,
+  /// or names an API, loses only functions that are known not to matter.
+  void add(llvm::StringRef Path, const FileSummary &Summary, bool IsChecked);
+  /// What matters is what leads to an API or to \p Wanted, and what that uses.
+  void finish(llvm::ArrayRef<std::string> Wanted);
 
-  bool filters(llvm::StringRef Path) const { return Filtered.contains(Path); }
   bool needs(llvm::StringRef Name) const;
+  /// Whether a function in \p Path whose \p Name is not needed can be skipped.
+  /// Operators, constructors and destructors have no name.
+  bool skips(llvm::StringRef Path, llvm::StringRef Name) const;
 
 private:
+  using Definition = FileSummary::Definition;
+  std::vector<const Definition *>
+  seeds(llvm::ArrayRef<std::string> Wanted) const;
+
   std::vector<std::pair<const FileSummary *, bool>> Files;
-  llvm::StringSet<> Filtered;
+  llvm::StringMap<bool> IsCheckedFile;
+  llvm::DenseSet<uint32_t> Defined;
   llvm::DenseSet<uint32_t> Needed;
 };
 

@@ -129,10 +129,13 @@ bool canSkipBody(const Decl &D, const BodyFilter *Bodies) {
       isNeeded(*Function, *Bodies))
     return false;
   const SourceManager &Sources = D.getASTContext().getSourceManager();
-  SmallString<256> Path =
-      Sources.getFilename(Sources.getExpansionLoc(D.getLocation()));
+  // The summaries do not know what a macro's expansion defines.
+  if (D.getLocation().isMacroID())
+    return false;
+  SmallString<256> Path = Sources.getFilename(D.getLocation());
   llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  return Bodies->filters(Path);
+  return Bodies->skips(Path,
+                       Function->getIdentifier() ? Function->getName() : "");
 }
 
 void collectUserDecls(DeclGroupRef Group, std::vector<Decl *> &Decls) {

@@ -12,7 +12,7 @@ static std::string ask(llvm::StringRef Request, std::chrono::seconds Limit) {
     if (Text == "crash")
       raise(SIGILL);
     while (Text == "hang")
-      pause();
+      getppid();
     return Text.upper();
   }));
   Child->send(Request, Limit);
