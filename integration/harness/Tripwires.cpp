@@ -1,5 +1,6 @@
 // AddressSanitizer does not see plain loads and stores in NVIDIA's libraries.
 // These wrappers, put in place by the linker's --wrap, make such faults show.
+#include <cstring>
 #include <nvrtc.h>
 #include <sys/mman.h>
 
@@ -41,7 +42,7 @@ nvrtcResult __wrap_nvrtcCompileProgram(nvrtcProgram Program, int Count,
 nvrtcResult __wrap_nvrtcGetPTX(nvrtcProgram Program, char *Ptx) {
   size_t Size = 0;
   if (Ptx && nvrtcGetPTXSize(Program, &Size) == NVRTC_SUCCESS)
-    Ptx[Size - 1] = '\0';
+    std::memset(Ptx, 0, Size);
   return __real_nvrtcGetPTX(Program, Ptx);
 }
 }
