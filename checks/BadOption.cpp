@@ -100,6 +100,7 @@ private:
                     "; pass the number of elements");
       Found.note(O ? O->MadeAt : nullptr, "the list is made here");
       if (O && List.Where && Count.Held.asConstant() &&
+          !hasLongerPartner(Call, S, Length) &&
           (O->isGrowable() ||
            O->Length == static_cast<int64_t>(O->Items.size()))) {
         fix::Repair &R = Found.repair(fix::Kind::OptionCount, Count.Where);
@@ -121,6 +122,19 @@ private:
       Found.StrictOnly = true;
       submit(std::move(Found));
     }
+  }
+
+  /// Lowering a count that two lists share would drop some of the longer one.
+  static bool hasLongerPartner(const ApiCall &Call, const State &S,
+                               const Term &Length) {
+    return llvm::any_of(
+        llvm::zip(Call.Fn->Parameters, Call.Args), [&](const auto &Pair) {
+          const Value &List = std::get<1>(Pair).Held;
+          return llvm::is_contained(
+                     {Role::Headers, Role::JitKeys, Role::JitValues},
+                     std::get<0>(Pair).Use) &&
+                 (!S.find(List.Target) || S.lengthOf(List.Target) != Length);
+        });
   }
 
   /// Whether the count is computed or chosen, and not simply written down.

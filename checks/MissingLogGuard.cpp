@@ -53,6 +53,9 @@ public:
 
   void onBranch(const State &Before, const State &After) override {
     for (auto &[Size, Known] : Fetches) {
+      // A test comes too late for a log that was shown on the way to it.
+      if (Known.WasPrinted)
+        continue;
       const Fact IsEmpty = Fact::equal(Term::of(Size), Known.Empty);
       Known.TestedLater =
           Known.TestedLater || (After.isObscured(Size) && Known.WasUsed) ||
@@ -75,8 +78,10 @@ public:
                        (U.How == Use::Escape && !Converts) ||
                        U.How == Use::Extend;
     if (Shows && !Known->ShownAt &&
-        !hasFailed(S.findHandle(S.info(U.Used->Holds->Size).Handle), S))
+        !hasFailed(S.findHandle(S.info(U.Used->Holds->Size).Handle), S)) {
       Known->ShownAt = U.At.At;
+      Known->WasPrinted = U.How == Use::Stream;
+    }
   }
 
   void onExit(const Exit &E, const State &S) override {
@@ -116,6 +121,7 @@ private:
     int Empty = 1;
     const ir::Op *ShownAt = nullptr;
     bool WasUsed = false;
+    bool WasPrinted = false;
     bool TestedLater = false;
     bool HandedBack = false;
     bool HandedBackWithNul = false;

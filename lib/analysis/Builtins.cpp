@@ -33,6 +33,13 @@ static Value unbox(Operation &X) {
   const Object *O = X.S.objectOf(Box);
   if (O && (O->Kind == Storage::CBuffer || (Box.Raw && O->isText())))
     return X.make(readCString(X, X.argument(0), Storage::Bytes));
+  // A c_char_p gives a copy of the text that it points to.
+  const Value Held = X.unbox(Box);
+  const Object *Pointee = X.S.find(Held.Target);
+  if (const Handle *Lender =
+          Pointee ? X.S.findHandle(Pointee->Lender) : nullptr;
+      Lender && Lender->Lib != api::Library::Driver)
+    return X.make(readCString(X, {Held, X.argument(0).Where}, Storage::Bytes));
   // The value of an enumerator, such as a status, is that number.
   if (!O || O->Kind == Storage::Box ||
       (Box.isNumber() && X.S.info(Box.asSymbol()).From == Origin::Status))

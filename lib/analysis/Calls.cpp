@@ -11,6 +11,11 @@ static constexpr unsigned MaxCallDepth = 12;
 /// A function this small is entered even if it seems to have no bearing.
 static constexpr unsigned SmallFunction = 100;
 static constexpr unsigned MaxDepthForSmall = 4;
+static constexpr unsigned MaxDistanceToApi = 3;
+static constexpr unsigned LargeFunction = 2000;
+/// After this many steps in functions that call no API function, such a one is
+/// entered only if it is handed a tracked value.
+static constexpr size_t MaxDetourSteps = 10'000;
 
 static bool isStatus(const State &S, const Value &V) {
   const Symbol Unknown = V.asSymbol();
@@ -34,12 +39,20 @@ bool isWorthEntering(const Operation &X, const ir::Function &Callee) {
     if (Outer->Fn == &Callee)
       return false;
   const Program &Code = X.Engine.program();
-  if (Code.touchesApi(Callee) || Callee.HandlesFiles ||
-      (Callee.Size <= SmallFunction && X.F.Call->Depth < MaxDepthForSmall))
-    return true;
-  return anyReachable(X, [&](const Value &V) {
+  auto Matters = [&](const Value &V) {
     return X.S.isTracked(V) || isStatus(X.S, V) || X.S.findHandle(V.asSymbol());
-  });
+  };
+  // A large function is a root itself, and gains only from what it is handed.
+  if (Callee.Size > LargeFunction)
+    return Code.distance(Callee) <= 1 && llvm::any_of(X.Args, Matters);
+  if (Code.distance(Callee) <= MaxDistanceToApi)
+    return true;
+  if (Callee.HandlesFiles || llvm::any_of(X.Args, Matters))
+    return true;
+  return X.Engine.detourSteps() < MaxDetourSteps &&
+         ((Callee.Size <= SmallFunction &&
+           X.F.Call->Depth < MaxDepthForSmall) ||
+          anyReachable(X, Matters));
 }
 
 Value applyFunction(Operation &X, const ir::Function &Callee,
@@ -216,8 +229,14 @@ Value applyUnknown(Operation &X) {
     keepVariables(X, Arg);
   }
   for (const auto &[Index, Arg] : llvm::enumerate(X.Args))
-    if (!X.O.has(ir::Pure) && (Index >= 64 || !(X.O.ReadOnlyArgs >> Index & 1)))
+    if (!X.O.has(ir::Pure) &&
+        (Index >= 64 || !(X.O.ReadOnlyArgs >> Index & 1))) {
       X.invalidate(Arg);
+      // What it writes to a buffer may come from any other argument.
+      if (const Object *Buffer = X.S.find(Arg.Target);
+          Buffer && Arg.Raw && !Buffer->ReadOnly)
+        X.S.edit(Arg.Target).Sources = X.S.sourcesOf(Result);
+    }
 
   if (X.O.has(ir::NoReturn)) {
     X.forkThrow(X.S);

@@ -7,6 +7,9 @@ namespace cujit::analysis {
 // A loop whose test has one outcome each time is unrolled within these limits.
 static constexpr unsigned MaxExactRounds = 48;
 static constexpr size_t MaxExactSteps = 4000;
+// Reasoning about conditions and comparing paths cost as much as many steps.
+static constexpr size_t StepsPerBranch = 10;
+static constexpr size_t StepsPerComparison = 2;
 
 Value readRegister(const State &S, unsigned Depth, ir::Reg Number) {
   for (const State::Register &R : llvm::reverse(S.Registers))
@@ -105,6 +108,7 @@ void Executor::follow(Frame &F, ir::BlockId From, ir::BlockId To, State S,
       (Next == ir::Terminator::Return || Next == ir::Terminator::Throw))
     endCall(F, S);
 
+  Steps += StepsPerComparison * Work.Waiting[To].size();
   addPath(Work.Waiting[To], std::move(S));
 }
 
@@ -125,6 +129,8 @@ void Executor::endCall(const Frame &F, State &S) {
 void Executor::runBlock(Frame &F, ir::BlockId Id, std::vector<State> Paths,
                         Agenda &Work) {
   const ir::Block &B = F.function().Blocks[Id];
+  if (!Code.touchesApi(F.function()))
+    DetourSteps += Paths.size() * B.Ops.size();
   for (const ir::Op &O : B.Ops) {
     Steps += Paths.size();
     Outcomes Next;
@@ -193,7 +199,8 @@ void Executor::branch(Frame &F, ir::BlockId Id, State S, Agenda &Work) {
   if (Condition.isConstant())
     return follow(F, Id, Condition.constant() ? End.Then : End.Else,
                   std::move(S), Work);
-  ++Steps;
+
+  Steps += StepsPerBranch;
   State Yes = S;
   State No = S;
   const bool MayHold = Yes.Known.assume(Fact::differs(Condition, 0));

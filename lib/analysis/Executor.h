@@ -9,7 +9,7 @@ namespace cujit::analysis {
 
 /// Steps allowed for one root, and more for each operation in it.
 constexpr size_t BaseStepBudget = 200'000;
-constexpr size_t StepsPerOperation = 200;
+constexpr size_t StepsPerOperation = 100;
 /// A root that only calls others, or follows an object, refines what is known
 /// already, and gets this fraction of the budget.
 constexpr size_t RefinementDivisor = 10;
@@ -52,6 +52,8 @@ public:
 
   Program &program() const { return Code; }
   World &world() { return Shared; }
+  /// The steps spent so far in functions that call no API function.
+  size_t detourSteps() const { return DetourSteps; }
   const llvm::DenseSet<const ir::Function *> &entered() const {
     return Entered;
   }
@@ -90,6 +92,7 @@ private:
   llvm::DenseSet<const ir::Function *> Entered;
   size_t Steps = 0;
   size_t Budget = 0;
+  size_t DetourSteps = 0;
 };
 
 Value readRegister(const State &S, unsigned Depth, ir::Reg Number);

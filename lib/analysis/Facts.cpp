@@ -4,7 +4,7 @@
 namespace cujit::analysis {
 
 // These bound the cost of a step, so that time grows with the code's length.
-static constexpr size_t MaxFacts = 64;
+static constexpr size_t MaxFacts = 48;
 static constexpr size_t MaxChoices = 24;
 static constexpr size_t MaxBindings = 8;
 

@@ -9,7 +9,7 @@ namespace cujit::analysis {
 
 /// Past this many paths at one point, tracked values that differ become
 /// unknown too.
-constexpr size_t MaxPaths = 64;
+constexpr size_t MaxPaths = 48;
 
 /// Adds \p New to \p Paths, merged with one of them if that loses nothing.
 void addPath(std::vector<State> &Paths, State New);

@@ -110,11 +110,11 @@ Handle *State::findHandle(Symbol Id) {
 }
 
 bool State::succeeded(Symbol Status) const {
-  return Status && Known.proves(Fact::equal(Term::of(Status), 0));
+  return Status && Known.bounds(Term::of(Status)).High == 0;
 }
 
 bool State::failed(Symbol Status) const {
-  return Status && Known.proves(Fact::differs(Term::of(Status), 0));
+  return Status && Known.bounds(Term::of(Status)).Low > 0;
 }
 
 void State::obscure(Symbol S) {

@@ -188,6 +188,9 @@ private:
   /// The variables that hold the strings which die with this full expression.
   std::vector<unsigned> Temporaries;
   llvm::DenseSet<const clang::VarDecl *> Initialising;
+  ir::Span StatementText;
+  /// The statement comes from the same use of a macro as the one around it.
+  bool SharesText = false;
   unsigned Nesting = 0;
   /// How deep in other functions a lambda lies.
   unsigned OuterNesting = 0;

@@ -40,6 +40,8 @@ void Lowering::statement(const Stmt *S) {
     return;
   const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   const llvm::SaveAndRestore Place(B.Here, Source.span(S->getSourceRange()));
+  const llvm::SaveAndRestore Repeated(SharesText, B.Here == StatementText);
+  const llvm::SaveAndRestore Text(StatementText, B.Here);
   if (Nesting > ir::MaxNesting)
     return B.stop();
   dispatch(*S);
@@ -100,7 +102,7 @@ static SmallVector<StringRef> identifiersIn(StringRef Text) {
 }
 
 void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
-  if (!Source.hasError(Text))
+  if (SharesText || !Source.hasError(Text))
     return;
   llvm::StringSet<> Seen;
   collectNames(Survivor, Source, Seen);

@@ -165,6 +165,17 @@ bool Editor::insertBefore(const Node &Statement,
   const std::string Break = (newline() + indentAt(Statement.Begin)).str();
   if (isPython() ? !startsLine(Statement) : Statement.Parent->FromMacro)
     return refuse(SharesLine);
+  const unsigned HeadEnd = Text.take_front(Statement.Begin).rtrim().size();
+  if (NeedsBraces && startsLine(Statement) &&
+      !lineBefore(HeadEnd).contains("//") &&
+      endOfLine(Statement.End) == Statement.End) {
+    Result.Changes.push_back({Shape, HeadEnd, Statement.Begin,
+                              " {" + Break + llvm::join(Lines, Break) + Break});
+    Result.Changes.push_back(
+        {Shape, Statement.End, Statement.End,
+         (newline() + indentAt(Statement.Parent->Begin) + "}").str()});
+    return true;
+  }
   if (NeedsBraces || !startsLine(Statement)) {
     Result.Changes.push_back(
         {Shape, Statement.Begin, Statement.Begin,

@@ -147,6 +147,12 @@ std::optional<Reg> Lowering::foreignCall(StringRef Name, Asts Args) {
                      B.binary(ir::Operator::Multiply, Factors[0], Factors[1]),
                      Storage::Heap, ir::Zeroed);
   }
+  if (Name == "fread" && Args.size() == 4) {
+    const auto Parts = values(Args);
+    return B.builtin(Builtin::ReadFile,
+                     {Parts[3], Parts[0],
+                      B.binary(ir::Operator::Multiply, Parts[1], Parts[2])});
+  }
   if (isOneOf(Name, {"free", "PyMem_Free"}) && Names.Source.IsCython)
     return B.builtin(Builtin::Destroy, value(Args[0]));
   if (Name == "sizeof" && Args.size() == 1) {
