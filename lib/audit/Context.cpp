@@ -94,9 +94,13 @@ llvm::Expected<std::string> Context::read(const std::string &Path) const {
 
 void Context::setUnsaved(StringRef Path, std::string Text) {
   Environment.Unsaved[Path] = std::move(Text);
+  Summaries.erase(Path);
 }
 
-void Context::dropUnsaved(StringRef Path) { Environment.Unsaved.erase(Path); }
+void Context::dropUnsaved(StringRef Path) {
+  Environment.Unsaved.erase(Path);
+  Summaries.erase(Path);
+}
 
 void Context::refresh() {
   std::vector<std::string> Known;

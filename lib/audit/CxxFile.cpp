@@ -27,9 +27,7 @@ CxxFile::CxxFile(Context &Shared, std::string Path, const std::string &Text,
 cxx::Input CxxFile::inputFor(const std::string &File) {
   cxx::Input Result = audit::inputFor(Shared, File, Tokens);
   Result.UsePrelude = !ConfiguresLibrary;
-  // A kept preamble must not depend on the rest of the file.
-  if (!Preambles)
-    Result.Bodies = bodiesFor(Shared, Result, Path, Wanted);
+  Result.Bodies = bodiesFor(Shared, Result, Path, Wanted);
   return Result;
 }
 
@@ -132,6 +130,15 @@ Expected<CxxFile::Parsed> CxxFile::parseMended(cxx::Input &Main) {
                             (*First)->missingDeclarations().end());
   if (Main.Language != cxx::Dialect::C && (*First)->clashesIn(Path) > 0)
     Mended.UsePrelude = false;
+  for (const cxx::MacroHead &Head : Tokens.Heads)
+    if ((*First)->errorsIn(Path, Head.Begin, Head.End) > 0)
+      Mended.Macros[Head.Name] = {cxx::MacroValue::Head};
+  // What the blocks then lack is found on the next parse.
+  if (Mended.Macros.size() > Main.Macros.size()) {
+    Main.Macros = std::move(Mended.Macros);
+    First->reset();
+    return parseMended(Main);
+  }
   const bool Adds = Mended.Preincludes != Main.Preincludes;
   if ((!Adds && Mended.UsePrelude == Main.UsePrelude) ||
       !TriedMends.emplace(Main.Path, Mended.Preincludes, Mended.UsePrelude)

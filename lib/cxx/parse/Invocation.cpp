@@ -58,6 +58,8 @@ static std::optional<std::string> toolkitHeaders() {
 static std::string pinFlag(const std::string &Name, MacroValue Pin) {
   if (Pin.Is == MacroValue::Undefined)
     return "-U" + Name;
+  if (Pin.Is == MacroValue::Head)
+    return "-D" + Name + "(...)=void __cujit_block(__COUNTER__)()";
   return "-D" + Name + (Pin.Is == MacroValue::Function ? "(...)=" : "=") +
          std::to_string(Pin.Value);
 }
@@ -88,6 +90,9 @@ std::vector<std::string> commandFor(const Input &File) {
                    {"-std=gnu++20", "-D__cujit_guessed_standard__"});
   for (const auto &[Name, Pin] : File.Macros)
     Command.push_back(pinFlag(Name, Pin));
+  if (!File.Macros.empty())
+    Command.insert(Command.end(), {"-D__cujit_block(n)=__cujit_paste(n)",
+                                   "-D__cujit_paste(n)=block_##n"});
   if (Toolkit)
     Command.push_back("-idirafter" + *Toolkit);
   Command.insert(Command.end(),

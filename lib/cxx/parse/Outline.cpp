@@ -30,12 +30,15 @@ private:
   }
   void openArm(StringRef Keyword, ArrayRef<Word> Line, int Parent,
                int Previous);
+  void openBlock(ArrayRef<Word> Before, const Word &Brace);
   void word(ArrayRef<Word> Words, size_t Index, StringRef Macro);
 
   StringRef Text;
   const api::Recognizer &Names;
   ArrayRef<std::string> Wanted;
   int Current = -1;
+  unsigned Depth = 0; ///< Of braces, not counting those of namespaces.
+  std::optional<MacroHead> Head; ///< Of the outermost open block.
 };
 
 } // namespace
@@ -72,12 +75,42 @@ static bool looksLikeOption(StringRef Literal) {
          llvm::isAlpha(Literal.ltrim('-').front());
 }
 
+void Scanner::openBlock(ArrayRef<Word> Before, const Word &Brace) {
+  if (Depth > 0) {
+    ++Depth;
+    return;
+  }
+  size_t Start = Before.size();
+  while (Start > 0 &&
+         !llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace},
+                             Before[Start - 1].Kind))
+    --Start;
+  Before = Before.drop_front(Start);
+  if (llvm::any_of(Before,
+                   [](const Word &W) { return W.Text == "namespace"; }) ||
+      (Before.size() == 2 && Before[0].Text == "extern"))
+    return;
+  Depth = 1;
+  Head.reset();
+  if (Before.size() > 2 && Before[0].isName() &&
+      llvm::none_of(Before[0].Text, llvm::isLower) &&
+      Before[1].Kind == tok::l_paren && Before.back().Kind == tok::r_paren)
+    Head = {Before[0].Text.str(), placeOf(Before[0]).Offset,
+            placeOf(Brace).Offset + 1};
+}
+
 void Scanner::word(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
   const Word &W = Words[Index];
   auto Add = [&](Mention::Kind What, const api::Function *Api = nullptr) {
     Result.Mentions.push_back(
         {What, placeOf(W), W.Text.str(), Api, Macro.str()});
+    if (Head && Depth > 0 && What != Mention::Option)
+      Result.Heads.push_back(*std::exchange(Head, std::nullopt));
   };
+  if (W.Kind == tok::l_brace && Macro.empty())
+    openBlock(Words.take_front(Index), W);
+  if (W.Kind == tok::r_brace && Macro.empty() && Depth > 0)
+    --Depth;
   Result.UsesCxx |= W.Kind == tok::coloncolon || W.Text == "namespace" ||
                     W.Text == "template" || W.Text == "nullptr" ||
                     W.Text == "static_cast" || W.Text == "reinterpret_cast";

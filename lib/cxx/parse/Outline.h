@@ -40,10 +40,18 @@ struct Include {
   std::string Name;
 };
 
+/// `NAME(...)` in front of a block outside functions, as test frameworks have.
+struct MacroHead {
+  std::string Name;
+  unsigned Begin = 0;
+  unsigned End = 0; ///< Of the opening brace.
+};
+
 struct Outline {
   std::vector<Arm> Arms;
   std::vector<Mention> Mentions;
   std::vector<Include> Includes;
+  std::vector<MacroHead> Heads; ///< Only those with a mention in their block.
   bool UsesCxx = false;
   bool UsesCuda = false;
 

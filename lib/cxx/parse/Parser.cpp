@@ -57,7 +57,8 @@ struct ParsedFile::State {
   bool run(InvocationRef Invocation, FileSystemRef Files, const Preamble *Kept);
   /// Each time that the file at \p Path was read.
   SmallVector<FileID> inclusionsOf(StringRef Path) const;
-  size_t countIn(StringRef Path, ArrayRef<SourceLocation> Places) const;
+  size_t countIn(StringRef Path, ArrayRef<SourceLocation> Places,
+                 unsigned Begin = 0, unsigned End = ~0U) const;
 
   Pins Macros;
   ErrorListener Errors;
@@ -102,12 +103,14 @@ SmallVector<FileID> ParsedFile::State::inclusionsOf(StringRef Path) const {
 }
 
 size_t ParsedFile::State::countIn(StringRef Path,
-                                  ArrayRef<SourceLocation> Places) const {
+                                  ArrayRef<SourceLocation> Places,
+                                  unsigned Begin, unsigned End) const {
   const SourceManager &Sources = Instance->getSourceManager();
   const SmallVector<FileID> Inclusions = inclusionsOf(Path);
   return llvm::count_if(Places, [&](SourceLocation Place) {
-    return llvm::is_contained(Inclusions,
-                              Sources.getDecomposedExpansionLoc(Place).first);
+    const auto [File, Offset] = Sources.getDecomposedExpansionLoc(Place);
+    return Begin <= Offset && Offset < End &&
+           llvm::is_contained(Inclusions, File);
   });
 }
 
@@ -154,8 +157,9 @@ MacroValue ParsedFile::macroAt(StringRef Name, StringRef Path,
   return {MacroValue::Opaque};
 }
 
-size_t ParsedFile::errorsIn(StringRef Path) const {
-  return Self->countIn(Path, Self->Errors.Places);
+size_t ParsedFile::errorsIn(StringRef Path, unsigned Begin,
+                            unsigned End) const {
+  return Self->countIn(Path, Self->Errors.Places, Begin, End);
 }
 
 const std::set<std::string> &ParsedFile::missingDeclarations() const {

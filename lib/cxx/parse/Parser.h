@@ -48,7 +48,9 @@ public:
   MacroValue macroAt(llvm::StringRef Name, llvm::StringRef Path,
                      unsigned Offset) const;
 
-  size_t errorsIn(llvm::StringRef Path) const;
+  /// Counts those between two offsets of the file.
+  size_t errorsIn(llvm::StringRef Path, unsigned Begin = 0,
+                  unsigned End = ~0U) const;
   /// Built-in headers that declare names which the code lacked.
   const std::set<std::string> &missingDeclarations() const;
   /// The errors that a name declared twice can cause, in a file or in all.

@@ -15,11 +15,14 @@ public:
 
   void BeforeExecute(CompilerInstance &Instance) override {
     PP = &Instance.getPreprocessor();
+    // Otherwise every later parse would do the headers' instantiations again.
+    Instance.getLangOpts().PCHInstantiateTemplates = true;
     Instance.getDiagnostics().setFatalsAsError(true);
   }
   std::unique_ptr<PPCallbacks> createPPCallbacks() override {
     return watchPreprocessor(*PP, Macros, Seen);
   }
+  // No filter: a preamble must not depend on the rest of the file.
   bool shouldSkipFunctionBody(Decl *D) override {
     return canSkipBody(*D, nullptr);
   }
