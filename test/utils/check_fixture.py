@@ -133,7 +133,10 @@ class Run:
         return findings
 
     def origin(self, path: str, line: int) -> int:
-        return self.fixture.origins[line] if Path(path).name == self.file.name else 0
+        """Gives 0 for other files, and for lines past the end that fixes added."""
+        origins = self.fixture.origins
+        is_own = Path(path).name == self.file.name and line < len(origins)
+        return origins[line] if is_own else 0
 
     def findings_in(self, report: Any) -> list[Finding]:
         return [
