@@ -37,6 +37,13 @@ nvrtcResult closing_null(nvrtcProgram prog) {
   return nvrtcCompileProgram(prog, 1, options);
 }
 
+nvrtcResult too_few_names(nvrtcProgram *prog, const char *source, const char *a, const char *b) {
+  const char *headers[] = {a, b};
+  const char *names[] = {"a.h"};
+  return nvrtcCreateProgram(prog, source, "k.cu", 2, headers, names); // FINDING: larger than 'names'
+  // NO-FIX:
+}
+
 CUresult registers_by_address(CUmodule *module, const char *ptx) {
   unsigned registers = 32;
   CUjit_option keys[] = {CU_JIT_MAX_REGISTERS};

@@ -94,3 +94,14 @@ void linker_copy(nvJitLinkHandle linker) {
   nvJitLinkDestroy(&copy);
   nvJitLinkComplete(linker); // FINDING: is already destroyed
 }
+
+size_t tried_after_another_failure(const char *source) {
+  nvrtcProgram prog = NULL;
+  size_t size = 0;
+  int major, minor;
+  if (nvrtcVersion(&major, &minor) == NVRTC_SUCCESS)
+    CHECK(nvrtcCreateProgram(&prog, source, "k.cu", 0, NULL, NULL));
+  nvrtcGetProgramLogSize(prog, &size); // STRICT: can only fail
+  nvrtcDestroyProgram(&prog);
+  return size;
+}

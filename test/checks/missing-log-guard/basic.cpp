@@ -36,3 +36,13 @@ void only_after_failure(nvrtcProgram prog) {
   nvrtcGetProgramLog(prog, log.data()); // STRICT: an empty log has size 1
   throw std::runtime_error(log.data());
 }
+
+void tested_too_late(nvrtcProgram prog, int &warnings) {
+  size_t size;
+  nvrtcGetProgramLogSize(prog, &size);
+  std::vector<char> log(size);
+  nvrtcGetProgramLog(prog, log.data()); // FINDING: an empty log has size 1
+  std::cerr << "compiler says: " << log.data() << '\n';
+  if (size > 1)
+    ++warnings;
+}
