@@ -46,7 +46,7 @@ void Audit::checkEach(llvm::ArrayRef<size_t> Jobs) {
         }
         Idle.push_back(std::move(*Started));
       }
-      Idle.back()->send(Files.Candidates[Job].Path, Options.TimeLimit);
+      Idle.back()->send(Files.Candidates[Job].Path, Shared.options().TimeLimit);
       Busy.emplace_back(std::move(Idle.back()), Job);
       Idle.pop_back();
       continue;

@@ -4,13 +4,12 @@
 
 #include "lib/audit/Selection.h"
 #include "lib/fix/Apply.h"
-#include <chrono>
 
 namespace cujit::audit {
 
 struct AuditOptions {
   unsigned Workers = 1;
-  std::chrono::seconds TimeLimit{60}; ///< For each file.
+
   std::function<void(size_t Done, size_t Total)> Progress;
 };
 

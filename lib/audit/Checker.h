@@ -5,6 +5,7 @@
 #include "lib/report/Finding.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include <chrono>
 #include <memory>
 
 namespace cujit::audit {
@@ -21,8 +22,9 @@ struct CheckerOptions {
   std::vector<std::string> CompilerFlags;
   /// Keep precompiled standard headers in the user's cache folder.
   bool UseCache = true;
-  unsigned Threads = 1; ///< For searching a project's files.
-  bool DumpIr = false;  ///< Print each unit, and Clang's errors, to stderr.
+  unsigned Threads = 1;               ///< For searching a project's files.
+  std::chrono::seconds TimeLimit{60}; ///< Of processor time, for each file.
+  bool DumpIr = false; ///< Print each unit, and Clang's errors, to stderr.
 };
 
 class Checker {

@@ -3,6 +3,7 @@
 #include "lib/audit/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <ctime>
 #include <deque>
 
 using cujit::cxx::Mention;
@@ -211,6 +212,7 @@ Expected<CxxFile::Parsed> CxxFile::chooseRoute(Route &Way,
     Others.back().Main.Language = cxx::Dialect::C;
   }
   for (Route &Other : Others) {
+    Other.Main.Macros = Way.Main.Macros;
     std::optional<Parsed> File = llvm::expectedToOptional(reach(Other, Target));
     if (!File || Faults(*File) >= Faults(*Best))
       break;
@@ -236,6 +238,7 @@ void CxxFile::record(const cxx::ParsedFile &File) {
 
 llvm::Error
 CxxFile::parseEachArm(llvm::function_ref<bool(const cxx::ParsedFile &)> Visit) {
+  const std::clock_t Start = std::clock();
   const std::vector<const Mention *> Targets = targets();
   // The first parse aims at the least conditional of the targets that matter
   // most, so that a file wholly inside one #if is not analysed while empty.
@@ -268,7 +271,14 @@ CxxFile::parseEachArm(llvm::function_ref<bool(const cxx::ParsedFile &)> Visit) {
   for (auto &[Use, Macros] : Variants) {
     if (Reached.count(Use->Where.InArm))
       continue;
-    HitLimit = ++Configurations > MostConfigurations;
+    // Stopping early keeps what the parses so far have found.
+    const bool IsLate =
+        std::clock() - Start >
+        Shared.options().TimeLimit.count() * CLOCKS_PER_SEC * 2 / 3;
+    HitLimit = IsLate || ++Configurations > MostConfigurations;
+    if (IsLate)
+      return llvm::createStringError(
+          "some #if arms were not checked, for want of time; see --timeout");
     if (HitLimit)
       break;
     Route Variant = Way;
@@ -286,8 +296,9 @@ CxxFile::parseEachArm(llvm::function_ref<bool(const cxx::ParsedFile &)> Visit) {
 std::vector<Site> CxxFile::retrievalSites() const {
   auto ReasonFor = [&](const Mention &Use) -> std::string {
     if (!Reached.count(Use.Where.InArm))
-      return HitLimit ? "the file has more #if arms than the limit of " +
-                            std::to_string(MostConfigurations)
+      return HitLimit ? "the limit of time or of " +
+                            std::to_string(MostConfigurations) +
+                            " #if arms came first"
                       : "it lies in an #if arm that no macros switch on";
     if (!Use.InMacro.empty())
       return "no use of the macro '" + Use.InMacro + "' was analysed";

@@ -237,9 +237,7 @@ static ExitStatus check(audit::Context &Shared) {
   if (!Selected.hasChecks() && Selected.Errors.empty())
     return fail("no check is enabled");
 
-  audit::Audit Run(
-      Shared, Selected,
-      {Walk.Threads, std::chrono::seconds(Timeout), progressMeter()});
+  audit::Audit Run(Shared, Selected, {Walk.Threads, progressMeter()});
   Run.check();
   report::RunInfo Info;
   if (FixFiles) {
@@ -305,6 +303,7 @@ static ExitStatus run(llvm::ArrayRef<const char *> Arguments) {
   Options.UseCache = !NoCache;
   Options.Threads = Jobs ? Jobs.getValue()
                          : llvm::hardware_concurrency().compute_thread_count();
+  Options.TimeLimit = std::chrono::seconds(Timeout);
   Options.DumpIr = DumpIr;
   if (Lsp)
     return serveEditor(std::move(Options));

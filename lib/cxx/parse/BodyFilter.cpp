@@ -14,6 +14,8 @@ namespace cujit::cxx {
 /// How many functions and macros away helpers and callers are still seen.
 static constexpr unsigned MostHops = 8;
 static constexpr unsigned MostCallerHops = 4;
+/// The analysis enters no helper that uses more names, so needs none of them.
+static constexpr size_t LargestHelper = 3000;
 
 /// Thirty-one bits, since DenseSet reserves the highest values.
 static uint32_t hashOf(StringRef Name) { return llvm::xxh3_64bits(Name) >> 33; }
@@ -226,8 +228,9 @@ void BodyFilter::finish(ArrayRef<std::string> Wanted) {
   llvm::DenseMap<uint32_t, llvm::SmallVector<const Definition *, 1>> ByName;
   for (const auto &[Summary, IsChecked] : Files) {
     for (const Definition &Each : Summary->Definitions) {
-      for (const uint32_t Name : Each.Names)
-        ByName[Name].push_back(&Each);
+      if (Each.Uses.size() <= LargestHelper)
+        for (const uint32_t Name : Each.Names)
+          ByName[Name].push_back(&Each);
       if (IsChecked)
         Defined.insert(Each.Names.begin(), Each.Names.end());
     }
