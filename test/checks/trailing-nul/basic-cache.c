@@ -10,6 +10,7 @@ void store(nvrtcProgram prog, const char *path) {
   nvrtcGetPTX(prog, ptx);
   FILE *file = fopen(path, "wb");
   fwrite(ptx, 1, size, file); // STRICT: written to a file
+  // NO-FIX:
   fclose(file);
   free(ptx);
 }
