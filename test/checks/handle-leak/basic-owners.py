@@ -85,3 +85,10 @@ def destroyed_only_on_failure(options):
     except nvjitlink.nvJitLinkError:
         nvjitlink.destroy(linker)
         raise
+
+
+def failure_raises_system_exit(source):
+    prog = check(nvrtc.nvrtcCreateProgram(source, b"k.cu", 0, [], []))
+    if nvrtc.nvrtcCompileProgram(prog, 0, [])[0] != 0:
+        raise SystemExit("bad kernel")
+    nvrtc.nvrtcDestroyProgram(prog)

@@ -62,6 +62,17 @@ int caller_holds_the_program(nvrtcProgram prog) {
   return 0;
 }
 
+int probe(const char *source) {
+  nvrtcProgram prog;
+  CHECK(nvrtcCreateProgram(&prog, source, "k.cu", 0, NULL, NULL));
+  if (nvrtcCompileProgram(prog, 0, NULL) != NVRTC_SUCCESS) { // STRICT:
+    nvrtcDestroyProgram(&prog);
+    return 0;
+  }
+  nvrtcDestroyProgram(&prog);
+  return 1;
+}
+
 void link_aborts(nvJitLinkHandle linker) {
   CHECK(nvJitLinkComplete(linker)); // FINDING: when nvJitLinkComplete fails
 }

@@ -51,6 +51,17 @@ std::vector<char> retried(nvrtcProgram prog, const char *const *fallback) {
   return ptx;
 }
 
+std::vector<char> tested_after_the_fetch(nvrtcProgram prog) {
+  const nvrtcResult status = nvrtcCompileProgram(prog, 0, nullptr);
+  size_t size;
+  nvrtcGetPTXSize(prog, &size);
+  std::vector<char> ptx(size);
+  nvrtcGetPTX(prog, ptx.data());
+  if (status != NVRTC_SUCCESS)
+    throw std::runtime_error("bad kernel");
+  return ptx;
+}
+
 std::vector<char> output_follows_option(nvrtcProgram prog, bool lto) {
   std::vector<const char *> options{"-arch=sm_80"};
   if (lto)

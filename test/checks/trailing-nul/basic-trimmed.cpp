@@ -17,6 +17,20 @@ std::string resized_by_strlen(nvrtcProgram prog) {
   return ptx + "// end\n";
 }
 
+std::string popped_if_present(nvrtcProgram prog) {
+  std::string ptx = fetch(prog);
+  if (!ptx.empty() && ptx.back() == '\0')
+    ptx.pop_back();
+  return ptx + "// end\n";
+}
+
+std::string popped_in_a_loop(nvrtcProgram prog) {
+  std::string ptx = fetch(prog);
+  while (!ptx.empty() && ptx.back() == '\0')
+    ptx.pop_back();
+  return ptx + "// end\n";
+}
+
 std::string erased_from_the_first_zero(nvrtcProgram prog) {
   std::string ptx = fetch(prog);
   ptx.erase(ptx.find('\0'));

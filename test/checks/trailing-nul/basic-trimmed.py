@@ -7,6 +7,20 @@ def fetch(prog):
     return bytes(ptx)
 
 
+def cut_if_present(prog):
+    ptx = fetch(prog)
+    if ptx.endswith(b"\0"):
+        ptx = ptx[:-1]
+    return ptx + b"// end\n"
+
+
+def cut_by_last_byte(prog):
+    ptx = fetch(prog)
+    if ptx[-1] == 0:
+        ptx = ptx[:-1]
+    return ptx + b"// end\n"
+
+
 def split_at_the_zero(prog):
     return fetch(prog).split(b"\0", 1)[0] + b"// end\n"
 
