@@ -68,7 +68,9 @@ private:
       return;
     if (O && O->isPythonText() && !Count.Held.isNull())
       return submit(std::move(
-          draft(Call.At, S, Severity::Error,
+          draft(Call.At, S,
+                Call.Binding == ir::Convention::Tuple ? Severity::Warning
+                                                      : Severity::Error,
                 Call.Fn->Name + " is given one string where it expects a list "
                                 "of them; wrap it in a list")
               .note(O->MadeAt, "the string is made here")));

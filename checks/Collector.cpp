@@ -202,6 +202,7 @@ std::vector<Site> Collector::settleSites() const {
     if (Each.Result == Verdict::Unknown || !isOverruled(Each.From))
       Offer(*Each.Api, Each.Where, weigh(Each), Each.Result, Each.Reason);
   std::vector<Site> Sites;
+  Sites.reserve(Best.size());
   for (auto &[Key, Ranked] : Best)
     Sites.push_back(std::move(Ranked.second));
   return Sites;

@@ -52,13 +52,13 @@ public:
   }
 
   void onExit(const Exit &E, const State &S) override {
+    AnswersYesOrNo |= llvm::any_of(E.Returned, [&](const Value &V) {
+      return V.isNumber() && Range{0, 1}.contains(S.Known.bounds(V.Amount));
+    });
     for (const Handle &H : S.Handles) {
       if (H.Escaped && !S.succeeded(H.CompileStatus))
         Explained.insert(H.CompiledAt.At);
-      AnswersFalse |= S.failed(H.CompileStatus) &&
-                      llvm::any_of(E.Returned, [](const Value &V) {
-                        return V.asConstant() == 0;
-                      });
+
       Complains |=
           E.How != Exit::Return && !S.Unsure && S.failed(H.CompileStatus);
       if (E.How == Exit::Halt)
@@ -73,7 +73,8 @@ public:
   void onEnd(bool Complete) override {
     for (Draft &Found : Suspects) {
       // A function that only answers whether something compiles is a probe.
-      Found.StrictOnly |= !WantsCode && !Complains && AnswersFalse;
+      Found.StrictOnly |= !WantsCode && !Complains && AnswersYesOrNo &&
+                          root().Purpose != ir::Function::Main;
       if (Complete && !Explained.contains(Found.At.At))
         submit(std::move(Found));
     }
@@ -117,7 +118,7 @@ private:
 
   bool WantsCode = false;
   bool Complains = false;
-  bool AnswersFalse = false;
+  bool AnswersYesOrNo = false;
   std::vector<Draft> Suspects;
   llvm::DenseSet<const ir::Op *> Explained;
 };

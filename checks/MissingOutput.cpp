@@ -50,23 +50,22 @@ public:
   }
 
   void onBranch(const State &, const State &After) override {
+    // A status that is tested after the fetch still stops the empty code.
+    llvm::erase_if(Unchecked, [&](const auto &Each) {
+      return !KnownToFail.contains(Each.first) &&
+             (After.failed(Each.first) || After.isObscured(Each.first));
+    });
     for (const auto &[Status, Id] : Queries)
       if (After.succeeded(Status))
         QueryWasChecked.insert(Id);
   }
 
-  /// A status that is tested late, or returned, still stops the empty code.
+  /// A status that is handed back leaves the decision to the caller.
   void onExit(const Exit &E, const State &S) override {
     llvm::erase_if(Unchecked, [&](const auto &Each) {
-      return llvm::any_of(E.Surviving,
-                          [&](const Value &V) {
-                            return V.isNumber() &&
-                                   llvm::is_contained(S.sourcesOf(V),
-                                                      Each.first);
-                          }) ||
-             (E.How != Exit::Return && !KnownToFail.contains(Each.first) &&
-              S.failed(Each.first) && !S.OtherFailure &&
-              wasFetchedOn(S, Each.second));
+      return llvm::any_of(E.Surviving, [&](const Value &V) {
+        return V.isNumber() && llvm::is_contained(S.sourcesOf(V), Each.first);
+      });
     });
   }
 
@@ -76,13 +75,6 @@ public:
   }
 
 private:
-  static bool wasFetchedOn(const State &S, const Draft &Found) {
-    return !S.Objects.forEachDifference(ObjectTable(), [&](ObjectId Id) {
-      return !S.find(Id)->Holds ||
-             S.find(Id)->Holds->FetchedAt.At != Found.At.At;
-    });
-  }
-
   void checkStatus(const Write &W, const State &S, const Handle &H) {
     const bool Failed = S.failed(H.CompileStatus);
     Draft Found =

@@ -21,7 +21,7 @@ public:
     const Argument *Name = Call.argument(api::Role::ProgramName);
     if (const Object *Text = Name ? S.objectOf(Name->Held) : nullptr;
         Text && Text->Temporary)
-      TemporaryAt = Text->MadeAt;
+      TemporaryAt = Text->MadeAt ? Text->MadeAt : Call.At.At;
   }
 
   void onDelete(Place At, const Argument &Path, const State &S) override {

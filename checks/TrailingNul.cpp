@@ -79,7 +79,8 @@ private:
       Found.note(Fetch.At, "it is fetched here, terminator and all");
     Found.StrictOnly = StrictOnly;
     const Term Size = Term::of(Text.Holds->Size);
-    if (Text.Length && *Text.Length - Text.Holds->Start == Size &&
+    if (!isReadBack(*root().Owner) && Text.Length &&
+        *Text.Length - Text.Holds->Start == Size &&
         Text.Holds->Output->Holds != api::Content::PtxOrBinary) {
       fix::Repair &R =
           Found.repair(fix::Kind::DropTerminator, Where, Text.SizedAt);

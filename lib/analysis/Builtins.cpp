@@ -260,7 +260,10 @@ static Value readFile(Operation &X) {
 }
 
 static Value tempPath(Operation &X) {
-  if (X.O.has(ir::InTry) && X.isPython())
+  bool IsGuarded = X.O.has(ir::InTry);
+  for (const Activation *In = X.F.Call; In->Caller; In = In->Caller)
+    IsGuarded |= In->CallSite->has(ir::InTry);
+  if (IsGuarded && X.isPython())
     X.forkThrow(X.S);
   if (const ObjectId Id = X.S.idOf(X.arg(0)); X.S.find(Id)) {
     Object &Template = X.S.edit(Id);
@@ -292,6 +295,10 @@ static Value catches(Operation &X) {
 }
 
 static Value readAll(Operation &X, Use::Kind How) {
+  // Code that looks at how a text ends goes on to deal with the terminator.
+  if (const Object *Text = X.S.find(X.arg(0).Target);
+      Text && Text->Holds && X.O.Name == "endswith")
+    X.S.edit(X.arg(0).Target).Holds->Terminated.reset();
   for (const Argument &Each : argumentsFrom(X, 0))
     X.use(How, Each);
   return X.O.Which == Builtin::Derive ? pureResult(X, X.O.Name)

@@ -123,6 +123,10 @@ Value Operation::load(const Value &Pointer) {
   if (From->Holds || From->Lender) {
     use(Use::Peek, {Pointer, &O.Where});
     const std::optional<Content> Held = S.find(Id)->Holds;
+    if (Held && Held->Terminated == true &&
+        Offset == Held->Start + Term::of(Held->Size) - 1 &&
+        Offset != Held->Start)
+      return Value::number(0);
     return Held && Offset == Held->Start && !Held->Binary
                ? firstByte(*this, *Held)
                : unknown(Pointer);

@@ -210,8 +210,7 @@ Lowering::Operand Lowering::call(const CallSite &Call) {
   } else if (Method &&
              (Method->isCopyAssignmentOperator() ||
               Method->isMoveAssignmentOperator()) &&
-             !Method->isUserProvided() && Callee.Object &&
-             Call.Args.size() == 1) {
+             Method->isTrivial() && Callee.Object && Call.Args.size() == 1) {
     const Reg From = value(Call.Args[0]);
     Result = B.builtin(Builtin::CopyObject, {value(Callee.Object), From});
   } else if (Call.Direct || (!Callee.Decl && !Callee.Name.empty() &&

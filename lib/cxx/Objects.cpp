@@ -370,7 +370,8 @@ Reg Lowering::constructRecord(QualType Type, Exprs Args,
       B.unknown(Parts);
     }
   } else if (Constructor->isCopyOrMoveConstructor() &&
-             !Constructor->isUserProvided()) {
+             (Constructor->isTrivial() ||
+              (Constructor->isDefaulted() && !Constructor->hasBody()))) {
     B.builtin(Builtin::CopyObject, {Object, value(Args[0])});
   } else if (!Constructor->isTrivial()) {
     callFunction(Constructor, "", Object, Args);

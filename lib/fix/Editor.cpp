@@ -151,8 +151,12 @@ bool Editor::remove(const Node &Statement) {
       Statement.Parent->Is != Node::Block ||
       Statement.Parent->Children.size() == 1)
     return refuse(SharesLine);
-  replace(Statement.Begin - lineBefore(Statement.Begin).size(),
-          std::min<size_t>(End + newline().size(), Text.size()), "");
+  // Clang widens a pure removal over white space, so the line before keeps its
+  // line end by replacement.
+  const unsigned Start =
+      Statement.Begin - lineBefore(Statement.Begin).size() - newline().size();
+  replace(Start, std::min<size_t>(End + newline().size(), Text.size()),
+          newline());
   return true;
 }
 

@@ -317,6 +317,12 @@ void Lowering::raise(Ast Node) {
   const StringRef Class = Raised.is("call")
                               ? Raised.field("function").lastName()
                               : Raised.lastName();
+  if (Class == "SystemExit") {
+    B.builtin(Builtin::Halt,
+              values(Raised.is("call") ? argumentsOf(Raised)
+                                       : llvm::SmallVector<Ast, 4>()));
+    return B.stop();
+  }
   // A function that builds the exception may be what fetches the log.
   if (Raised.is("call") && (Class.empty() || !llvm::isUpper(Class[0]) ||
                             Names.Result.Classes.count(Class)))
