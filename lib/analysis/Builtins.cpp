@@ -29,7 +29,7 @@ static Value extreme(Operation &X, bool Greatest) {
 }
 
 static Value unbox(Operation &X) {
-  const Value Box = X.arg(0);
+  Value Box = X.arg(0);
   const Object *O = X.S.objectOf(Box);
   if (O && (O->Kind == Storage::CBuffer || (Box.Raw && O->isText())))
     return X.make(readCString(X, X.argument(0), Storage::Bytes));

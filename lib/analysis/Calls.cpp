@@ -68,11 +68,10 @@ Value applyFunction(Operation &X, const ir::Function &Callee,
   const StringRef InFlight = X.S.Exception;
   Outcomes After = X.Engine.call(std::move(Inner), Given, std::move(X.S));
   for (State &S : After.Normal) {
-    Value Returned = takeResult(S, Depth);
+    const Value Returned = takeResult(S, Depth);
 
     S.Exception = InFlight;
-    X.fork(std::move(S),
-           Result.Is == Value::Unset ? std::move(Returned) : Result);
+    X.fork(std::move(S), Result.Is == Value::Unset ? Returned : Result);
   }
   for (State &S : After.Thrown) {
     takeResult(S, Depth);

@@ -238,8 +238,8 @@ void Executor::leave(Exit::Kind How, const State &S,
   notify(&Observer::onExit, Event, S);
 }
 
-std::vector<Value> Executor::rootArguments(const ir::Function &Fn, Value Self,
-                                           State &S) {
+std::vector<Value> Executor::rootArguments(const ir::Function &Fn,
+                                           const Value &Self, State &S) {
   std::vector<Value> Args;
   for (unsigned I = 0; I < Fn.Parameters; ++I) {
     const bool IsSelf = I == 0 && !Fn.Class.empty();

@@ -82,7 +82,7 @@ private:
   void noteDecision(const Frame &F, const ir::Terminator &At,
                     const Term &Condition, bool Taken, State &S);
   void endCall(const Frame &F, State &S);
-  std::vector<Value> rootArguments(const ir::Function &Fn, Value Self,
+  std::vector<Value> rootArguments(const ir::Function &Fn, const Value &Self,
                                    State &S);
 
   Program &Code;

@@ -78,9 +78,11 @@ void Program::index(const ir::Unit &Added) {
         Reach(&Fn, 1);
     }
   }
-  for (size_t I = 0; I < Queue.size(); ++I)
-    for (const ir::Function *Caller : Callers.lookup(Queue[I]))
-      Reach(Caller, Distance[Queue[I]] + 1);
+  for (size_t Done = 0; Done < Queue.size();) {
+    const ir::Function *Callee = Queue[Done++];
+    for (const ir::Function *Caller : Callers.lookup(Callee))
+      Reach(Caller, Distance[Callee] + 1);
+  }
 }
 
 const ir::Unit *Program::load(StringRef Path, StringRef Wanted) {

@@ -143,8 +143,8 @@ SymbolSet State::sourcesOf(const Value &V) const {
   if (const Object *O = V.isReference() ? find(V.Target) : nullptr)
     for (const Item &Element : O->Items)
       AddOwn(Element.Held);
-  for (size_t I = 0; I < Found.size(); ++I)
-    llvm::for_each(info(Found[I]).Sources, Add);
+  for (size_t Done = 0; Done < Found.size();)
+    llvm::for_each(info(Found[Done++]).Sources, Add);
   return Found;
 }
 

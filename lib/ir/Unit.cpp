@@ -15,8 +15,8 @@ Function &Unit::addFunction(StringRef Key) {
 
 const Function *Unit::findMethod(StringRef ClassName, StringRef Method) const {
   llvm::SmallVector<StringRef> Queue{ClassName};
-  for (size_t I = 0; I < Queue.size(); ++I) {
-    auto Found = Classes.find(Queue[I]);
+  for (size_t Done = 0; Done < Queue.size();) {
+    auto Found = Classes.find(Queue[Done++]);
     if (Found == Classes.end())
       continue;
     auto Key = Found->second.Methods.find(Method);
