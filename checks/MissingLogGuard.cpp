@@ -69,8 +69,8 @@ public:
       return;
     Known->WasUsed = true;
     // Text that did not parse may be the very test.
-    Known->TestedLater |=
-        U.At.At->Code == ir::Opcode::Builtin && U.At.At->has(ir::Unparsed);
+    Known->TestedLater |= U.At.At->has(ir::Unparsed) &&
+                          llvm::StringRef(U.At.At->Name).starts_with("if ");
     // A call whose result is used may only be converting the text.
     const bool Converts = U.How == Use::Escape && !U.At.At->has(ir::Discarded);
     Known->HandedBack |= Converts;

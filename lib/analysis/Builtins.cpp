@@ -186,6 +186,10 @@ static Value destroy(Operation &X) {
     endLife(X, Victim.Target, 1);
     return {};
   }
+  if (const Object *Kept = X.S.find(Victim.Target); Kept && Kept->External) {
+    X.escape(Victim);
+    return {};
+  }
   const ir::Function *Destructor =
       X.Engine.program().resolve(X.unit(), X.O, /*Search=*/false);
   if (Destructor && isWorthEntering(X, *Destructor))

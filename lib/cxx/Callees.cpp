@@ -189,6 +189,15 @@ std::optional<ApiUse> apiCalledBy(const CallSite &Call,
       if (Position < Call.Args.size())
         Use.Args.push_back(Call.Args[Position]);
   }
+  // Clang drops an argument such as `undeclared::source` without a trace. The
+  // handle that is created is still plain, and the rest becomes unknown.
+  if (Use.Api && !Declared && isa<RecoveryExpr>(Call.Whole) &&
+      Use.Api->position(api::Role::HandleOut) == 0U && !Use.Args.empty() &&
+      Use.Args.size() < Use.Api->Parameters.size() &&
+      isa<UnaryOperator>(Use.Args[0])) {
+    Use.Args.truncate(1);
+    Use.Args.resize(Use.Api->Parameters.size());
+  }
   if (!Use.Api || Use.Args.size() != Use.Api->Parameters.size())
     return std::nullopt;
   return Use;

@@ -92,6 +92,9 @@ Reg Lowering::callFunction(const FunctionDecl *Callee, StringRef Name, Reg Self,
     const QualType Parameter = IsResolved && Index < Callee->getNumParams()
                                    ? Callee->getParamDecl(Index)->getType()
                                    : QualType();
+    // A block given to an undefined macro is an alternative that may not run.
+    if (!IsResolved && isa<StmtExpr>(Arg))
+      continue;
     Reg Passed = bindTo(Parameter, Arg);
     const bool Reads = Parameter.isNull() ? IsResolved : isReadOnly(Parameter);
     if (IsSystem && Reads && !TakesCount && isCharPointer(Parameter))

@@ -87,8 +87,6 @@ private:
   /// Makes unknown the variables that text with an error names but that are
   /// missing from \p Survivor.
   void doubtDroppedText(const ir::Span &Text, const clang::Stmt *Survivor);
-  bool recoverCreation(llvm::StringRef Callee, llvm::StringRef Argument,
-                       const ir::Span &Text);
 
   // Expressions.cpp
   Operand lower(const clang::Expr *E);

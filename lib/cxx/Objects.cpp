@@ -303,6 +303,9 @@ Reg Lowering::temporary(const Expr &Made) {
 /// The value that a container or tuple keeps for \p E.
 Reg Lowering::owned(QualType Element, const Expr *E) {
   const Shape Kind = shapeOf(Element.isNull() ? E->getType() : Element);
+  // The container's copy or move is not followed, so it keeps the original.
+  if (Kind == Shape::Record && needsDestroying(E->getType()))
+    return B.builtin(Builtin::Own, value(E));
   if (Kind != Shape::String && Kind != Shape::Vector)
     return value(E);
   const Reg Original = value(E);

@@ -101,31 +101,6 @@ static SmallVector<StringRef> identifiersIn(StringRef Text) {
   return Found;
 }
 
-/// A program's source often comes from a generated header that is missing. The
-/// call is then lost, but its text still shows which handle it creates.
-bool Lowering::recoverCreation(StringRef Callee, StringRef Argument,
-                               const ir::Span &Text) {
-  const api::Function &Api = *api::findFunction(Callee);
-  const ValueDecl *Handle = Visible.lookup(Argument);
-  const StringRef Written = Source.text(Text);
-  if (Api.position(api::Role::HandleOut) != 0U || !Handle ||
-      Argument.data()[-1] != '&' || shapeOf(Handle->getType()) != Shape::Scalar)
-    return false;
-  const llvm::SaveAndRestore Place(B.Here, Text);
-  ir::Op Create;
-  Create.Code = ir::Opcode::Call;
-  Create.Api = &Api;
-  const unsigned Begin = Text.Begin + (Callee.data() - Written.data());
-  Create.NameAt = {Text.Path, Begin,
-                   static_cast<unsigned>(Begin + Callee.size())};
-  Create.Args.push_back(variable(*Handle).Value);
-  while (Create.Args.size() < Api.Parameters.size())
-    Create.Args.push_back(B.unknown());
-  // How a failure is handled was lost too, so only success is followed.
-  B.ifElse(B.emit(std::move(Create)), [&] { B.stop(); });
-  return true;
-}
-
 void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
   if (SharesText || !Source.hasError(Text))
     return;
@@ -134,15 +109,10 @@ void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
   SmallVector<Reg> Touched;
   const SmallVector<StringRef> Words = identifiersIn(Source.text(Text));
   // If an API call was lost, even the variables that survive may have changed.
-  const auto *LostCall = llvm::find_if(Words, [&](StringRef Word) {
-    return api::findFunction(Word) && !Seen.contains(Word);
-  });
-  if (LostCall != Words.end()) {
+  if (llvm::any_of(Words, [&](StringRef Word) {
+        return api::findFunction(Word) && !Seen.contains(Word);
+      }))
     Seen.clear();
-    if (LostCall + 1 != Words.end() &&
-        recoverCreation(*LostCall, LostCall[1], Text))
-      Seen.insert(LostCall[1]);
-  }
   for (const StringRef Name : Words) {
     if (!Seen.insert(Name).second)
       continue;
@@ -192,9 +162,13 @@ void Lowering::compound(const CompoundStmt &Block) {
   doubtDroppedText({Whole.Path, Done, Whole.End}, nullptr);
   OpenBlocks.pop_back();
   B.Here.Begin = B.Here.End - (B.Here.End != 0);
-  // The result must be set before the outermost variables are destroyed.
-  if (OpenBlocks.empty() && Nesting == 1)
+  if (OpenBlocks.empty() && Nesting == 1) {
+    // Only code that was lost to an error ends without the object it promised.
+    if (shapeOf(ReturnType) == Shape::Record)
+      B.stop();
+    // The result must be set before the outermost variables are destroyed.
     B.returnValue(B.none());
+  }
   B.popTo(Mark);
 }
 

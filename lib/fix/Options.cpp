@@ -1,8 +1,6 @@
 // Rewrites of option lists.
 #include "lib/fix/Patterns.h"
 
-using llvm::StringRef;
-
 namespace cujit::fix {
 
 bool correctCount(Editor &E) {
