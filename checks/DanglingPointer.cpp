@@ -36,7 +36,8 @@ public:
   void onExit(const Exit &E, const State &S) override {
     if (E.How != Exit::Return || S.Unsure || S.OtherFailure)
       return;
-    for (const Value &V : E.Surviving)
+    // What a closure leaves in a captured variable is judged where it is used.
+    for (const Value &V : root().Captures ? E.Returned : E.Surviving)
       if (const Object *O = S.find(V.Target); O && O->Lender)
         if (const Handle *H = S.findHandle(O->Lender); H && H->DestroyedAt)
           checkBorrowed(H->DestroyedAt, V, E.Where, S, "is left to the caller");

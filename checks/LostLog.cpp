@@ -36,7 +36,10 @@ public:
       Explained.insert(H->CompiledAt.At);
     WantsCode |= Call.Fn->Does == api::Action::Retrieve ||
                  Call.Fn->Does == api::Action::GetName;
-    if (H && Call.Fn->Does == api::Action::Destroy)
+    // A helper that both makes and destroys the program is judged by itself.
+    const bool IsHelpers =
+        H && Call.At.In->Caller && H->CreatedAt.In == Call.At.In;
+    if (H && Call.Fn->Does == api::Action::Destroy && !IsHelpers)
       suspect(*H, S, &Call.At.At->Where, "the program is destroyed here");
     if (Call.Fn->Does == api::Action::LoadImage &&
         Call.Fn->Lib == api::Library::Driver)

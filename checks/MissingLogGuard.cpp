@@ -4,6 +4,19 @@
 
 namespace cujit::checks {
 
+/// Whether a C++ string goes to a declared function that may change it.
+static bool editsInPlace(const Use &U) {
+  const ir::Op &Call = *U.At.At;
+  if (U.Subject.Raw || U.Used->Kind != ir::Storage::String ||
+      Call.Code != ir::Opcode::Call || Call.has(ir::Unparsed) ||
+      Call.has(ir::Indirect) || isPython(U.At))
+    return false;
+  return llvm::any_of(llvm::enumerate(Call.ArgSpans), [&](const auto &Arg) {
+    return &Arg.value() == U.Where && Arg.index() < 64 &&
+           !(Call.ReadOnlyArgs >> Arg.index() & 1);
+  });
+}
+
 namespace {
 
 class MissingLogGuard : public Check {
@@ -72,7 +85,8 @@ public:
     Known->TestedLater |= U.At.At->has(ir::Unparsed) &&
                           llvm::StringRef(U.At.At->Name).starts_with("if ");
     // A call whose result is used may only be converting the text.
-    const bool Converts = U.How == Use::Escape && !U.At.At->has(ir::Discarded);
+    const bool Converts = U.How == Use::Escape &&
+                          (!U.At.At->has(ir::Discarded) || editsInPlace(U));
     Known->HandedBack |= Converts;
     const bool Shows = U.How == Use::Stream || U.How == Use::File ||
                        (U.How == Use::Escape && !Converts) ||

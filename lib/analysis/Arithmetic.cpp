@@ -165,6 +165,10 @@ Value applyBinary(Operation &X) {
   std::optional<Value> Result;
   if (A.Is == Value::Unset || B.Is == Value::Unset)
     return X.unknown();
+  if (const Symbol Compared = (A.isNull() ? B : A).asSymbol();
+      Compared && X.O.has(ir::OfStatus) &&
+      X.S.info(Compared).From != Origin::Status)
+    X.S.world().info(Compared).IsOtherStatus = true;
   if (isComparison(X.O.Oper)) {
     if (const auto Difference = difference(X, A, B);
         Difference && Difference->isTame())

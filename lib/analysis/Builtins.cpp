@@ -349,6 +349,10 @@ Value applyBuiltin(Operation &X) {
         X.S.info(Held.asSymbol()).From == Origin::Uninitialised)
       X.store(X.arg(0), {X.unknown(), nullptr});
     return {};
+  case Builtin::Guess:
+    X.fork(X.S, Value::number(1));
+    X.S.Unsure = true;
+    return Value::number(0);
   case Builtin::Missing: {
     const Object *Cell = X.S.objectOf(X.arg(0));
     return Value::number(Cell && !Cell->Items.empty() &&

@@ -164,7 +164,10 @@ void Executor::runBlock(Frame &F, ir::BlockId Id, std::vector<State> Paths,
       Work.Done.Normal.push_back(std::move(S));
       break;
     case ir::Terminator::Throw:
-      Work.Done.Thrown.push_back(std::move(S));
+      if (F.function().NeverThrows)
+        leave(Exit::Halt, S, {});
+      else
+        Work.Done.Thrown.push_back(std::move(S));
       break;
     }
   }
@@ -175,6 +178,9 @@ void Executor::noteDecision(const Frame &F, const ir::Terminator &At,
   S.Trace = &Trail.emplace_back(Step{S.Trace, &At, F.Call, Condition, Taken,
                                      S.Trace ? S.Trace->Depth + 1 : 0});
   for (const Symbol Tested : testedSymbols(S, Condition)) {
+    if (S.info(Tested).IsOtherStatus &&
+        !S.Known.allows(Fact::equal(Term::of(Tested), 0)))
+      S.OtherFailure = true;
     for (const Symbol Source : S.sourcesOf(Value::symbol(Tested))) {
       const SymbolInfo &Info = S.info(Source);
       if (Info.From == Origin::OtherVersion)

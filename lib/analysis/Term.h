@@ -129,6 +129,8 @@ struct SymbolInfo {
   Symbol Handle = NoSymbol;
   /// For a size, the status of the compile that it belongs to.
   Symbol Generation = NoSymbol;
+  /// The code takes it for the status of a call that is out of view.
+  bool IsOtherStatus = false;
 };
 
 } // namespace cujit::analysis

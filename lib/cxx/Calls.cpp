@@ -1,12 +1,10 @@
 // Calls of API functions, of the user's functions and of unknown ones.
 #include "lib/cxx/Lowering.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
 namespace cujit::cxx {
 
-using ir::BlockId;
 using ir::Builtin;
 using ir::Reg;
 
@@ -66,10 +64,6 @@ Reg Lowering::callFunction(const FunctionDecl *Callee, StringRef Name, Reg Self,
   const bool IsSystem = IsResolved && (Source.isSystem(Callee->getLocation()) ||
                                        Callee->getBuiltinID());
   O.Name = Callee && IsResolved ? Unit.request(*Callee) : Name.str();
-  // An undefined LOG(FATAL) is told from LOG(INFO) by its argument.
-  if (!IsResolved && Args.size() == 1 &&
-      referenceIn(*Args[0], Source).Name == "FATAL")
-    O.Name += " FATAL";
   O.Flags = (IsResolved ? 0 : ir::Unparsed) | (IsSystem ? ir::System : 0) |
             (Callee && Callee->isNoReturn() ? ir::NoReturn : 0);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
@@ -131,52 +125,6 @@ Reg Lowering::callIndirectly(Reg Callee, const FunctionProtoType *Type,
   return B.emit(std::move(O));
 }
 
-static bool isBoolean(const Expr &Written) {
-  const Expr *E = Written.IgnoreParenImpCasts();
-  if (const auto *Binary = dyn_cast<BinaryOperator>(E))
-    return Binary->isComparisonOp() || Binary->isLogicalOp();
-  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
-    return Unary->getOpcode() == UO_LNot;
-  return E->getType()->isBooleanType();
-}
-
-/// An undefined macro such as TORCH_CHECK or ASSERT_LE goes on only if it
-/// holds.
-std::optional<Reg> Lowering::callAssertion(const CallSite &Call) {
-  const StringRef Name = Call.Callee.Name;
-  const auto Words = {"check", "assert", "require", "enforce", "verify"};
-  if (Call.Args.empty() ||
-      llvm::none_of(
-          Words,
-          [&](StringRef Word) { return Name.contains_insensitive(Word); }) ||
-      Name.contains_insensitive("false") || Name.contains_insensitive("not"))
-    return std::nullopt;
-  const auto Relation =
-      llvm::StringSwitch<std::optional<BinaryOperatorKind>>(Name.take_back(3))
-          .Case("_EQ", BO_EQ)
-          .Case("_NE", BO_NE)
-          .Case("_LT", BO_LT)
-          .Case("_LE", BO_LE)
-          .Case("_GT", BO_GT)
-          .Case("_GE", BO_GE)
-          .Default(std::nullopt);
-  if (Relation ? Call.Args.size() < 2 : !isBoolean(*Call.Args[0]))
-    return std::nullopt;
-  B.ifElse(
-      [&](BlockId Yes, BlockId No) {
-        if (!Relation)
-          return condition(Call.Args[0], Yes, No);
-        const Reg Left = value(Call.Args[0]);
-        B.branch(operate(*Relation, Left, value(Call.Args[1])), Yes, No);
-      },
-      [] {},
-      [&] {
-        B.unknown(values(ArrayRef(Call.Args).drop_front(Relation ? 2 : 1)));
-        B.stop();
-      });
-  return B.unknown();
-}
-
 static const FunctionProtoType *prototypeOf(QualType Callee) {
   Callee = Callee.getNonReferenceType();
   return (Callee->isPointerType() ? Callee->getPointeeType() : Callee)
@@ -219,7 +167,11 @@ Lowering::Operand Lowering::call(const CallSite &Call) {
   } else if (Call.Direct || (!Callee.Decl && !Callee.Name.empty() &&
                              !Visible.contains(Callee.Name))) {
     const bool HasObject = Callee.IsMember && (!Method || Method->isInstance());
-    Result = callFunction(Call.Direct, Callee.Name,
+    // An undefined LOG(FATAL) is told from LOG(INFO) by its text.
+    const bool IsFatal =
+        IsUndeclared &&
+        Source.spelling(Call.Whole->getSourceRange()).ends_with("(FATAL)");
+    Result = callFunction(Call.Direct, IsFatal ? "FATAL" : Callee.Name,
                           HasObject ? objectOf(Callee) : ir::NoReg, Call.Args);
   } else {
     Result = callIndirectly(value(Call.CalleeExpr),

@@ -88,6 +88,8 @@ Lowering::Operand Lowering::dereference(Reg Pointer, QualType Pointee) {
 
 Lowering::Operand Lowering::variable(const ValueDecl &Declared) {
   const QualType Type = Declared.getType();
+  if (Type.isNull())
+    return B.unknown();
   const auto *Variable = dyn_cast<VarDecl>(&Declared);
   if (Variable && Variable->hasGlobalStorage())
     if (const Reg Object = staticObject(*Variable))
@@ -141,7 +143,7 @@ Lowering::Operand Lowering::reference(const Expr &E, const Reference &Named) {
           Named.Decl ? Named.Decl : Visible.lookup(Named.Name))
     return variable(*Declared);
   if (const api::Constant *Known = api::findConstant(Named.Name))
-    return B.integer(Known->Value);
+    return B.constant(*Known);
   if (const api::Function *Api = apiNamedBy(Named))
     return functionValue(Named, Api);
   return at(B.global(Named.Name));
@@ -290,8 +292,14 @@ Lowering::Operand Lowering::dispatch(const Expr &E) {
                      values(SmallVector<const Expr *>(
                          const_cast<ParenListExpr *>(List)->exprs())),
                      Storage::Unknown, ir::Unparsed);
-  if (const auto Constant = constantOf(E, Unit.Context))
-    return B.integer(*Constant);
+  if (const auto Constant = constantOf(E, Unit.Context)) {
+    const api::Constant *Known =
+        *Constant == 0 && isa<DeclRefExpr>(E)
+            ? api::findConstant(referenceIn(E, Source).Name)
+            : nullptr;
+    return Known && Known->Value == 0 ? B.constant(*Known)
+                                      : B.integer(*Constant);
+  }
   if (const auto *Cast = dyn_cast<CastExpr>(&E))
     return cast(*Cast);
   if (const auto *Parens = dyn_cast<ParenExpr>(&E))

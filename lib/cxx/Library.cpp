@@ -31,6 +31,11 @@ Lowering::memoryFunction(StringRef Name, const CallSite &Call) {
     return B.builtin(Builtin::Reallocate, values(Args), Storage::Heap);
   if (Name == "aligned_alloc" && Args.size() == 2)
     return B.builtin(Builtin::Allocate, value(Args[1]), Storage::Heap);
+  if (Name == "posix_memalign" && Args.size() == 3) {
+    const Reg Cell = value(Args[0]);
+    B.store(Cell, B.builtin(Builtin::Allocate, value(Args[2]), Storage::Heap));
+    return B.builtin(Builtin::Inspect);
+  }
   if (Name == "free" && Args.size() == 1)
     return B.builtin(Builtin::Destroy, value(Args[0]));
   if (isOneOf(Name, {"memcpy", "memmove"}) && Args.size() == 3)

@@ -1,5 +1,5 @@
-// Lowers one C or C++ function to IR. Statements.cpp, Expressions.cpp,
-// Objects.cpp, Calls.cpp and Library.cpp each implement a part.
+// Lowers one C or C++ function to IR. The files named in the class each
+// implement a part.
 #ifndef CUJIT_CXX_LOWERING_H
 #define CUJIT_CXX_LOWERING_H
 
@@ -87,6 +87,10 @@ private:
   /// Makes unknown the variables that text with an error names but that are
   /// missing from \p Survivor.
   void doubtDroppedText(const ir::Span &Text, const clang::Stmt *Survivor);
+  /// Follows the words of a statement that was lost, as far as control goes.
+  void lostStatement(llvm::ArrayRef<llvm::StringRef> Words, Reg Result);
+  void doubtMacroBody(clang::SourceLocation After,
+                      clang::SourceLocation Before);
 
   // Expressions.cpp
   Operand lower(const clang::Expr *E);
@@ -145,9 +149,15 @@ private:
                    Reg Self, Exprs Args);
   Reg callIndirectly(Reg Callee, const clang::FunctionProtoType *Type,
                      Exprs Args);
-  std::optional<Reg> callAssertion(const CallSite &Call);
   Reg functionValue(const Reference &Named, const api::Function *Api);
   Reg objectOf(const Reference &Member);
+
+  // Assertions.cpp
+  std::optional<Reg> callAssertion(const CallSite &Call, Exprs Message = {});
+  /// These two are false if the code is still to be lowered as it stands.
+  bool streamedAssertion(const clang::Expr &Whole);
+  bool testAssertion(const clang::DoStmt &Do);
+  bool isTestSection(const clang::IfStmt &If) const;
 
   // Library.cpp and Containers.cpp
   std::optional<Operand> libraryFunction(const CallSite &Call);

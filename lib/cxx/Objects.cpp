@@ -25,7 +25,11 @@ Reg Lowering::onSequence(Builtin Which, QualType Type, ArrayRef<Reg> Args,
 
 unsigned Lowering::declare(const ValueDecl &Declared) {
   const StringRef Name = Declared.getIdentifier() ? Declared.getName() : "";
-  Visible[Name] = &Declared;
+  // The parts of a structured binding that did not parse have no type.
+  if (Declared.getType().isNull())
+    Visible.erase(Name);
+  else
+    Visible[Name] = &Declared;
   return Variables[&Declared] = B.addVariable(Name);
 }
 
@@ -296,6 +300,11 @@ Reg Lowering::temporary(const Expr &Made) {
   } else if (Kind == Shape::Record && needsDestroying(Made.getType())) {
     // Its destructor is not followed, but does release what it holds.
     B.builtin(Builtin::Own, Object);
+    // That of a logger's fatal message also ends the process.
+    const CXXRecordDecl &Class = *Made.getType()->getAsCXXRecordDecl();
+    if (Class.isAnyDestructorNoReturn() ||
+        Class.getName().contains_insensitive("fatal"))
+      B.named(Builtin::Unknown, "fatal");
   }
   return Object;
 }

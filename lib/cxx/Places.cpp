@@ -101,6 +101,35 @@ StringRef Places::spelling(SourceLocation Location) const {
           Lexer::MeasureTokenLength(Spelt, Sources, Context.getLangOpts())};
 }
 
+StringRef Places::spelling(SourceRange Range) const {
+  if (Range.isInvalid() ||
+      Sources.getFileID(Range.getBegin()) != Sources.getFileID(Range.getEnd()))
+    return "";
+  return Lexer::getSourceText(
+      CharSourceRange::getTokenRange(Sources.getSpellingLoc(Range.getBegin()),
+                                     Sources.getSpellingLoc(Range.getEnd())),
+      Sources, Context.getLangOpts());
+}
+
+SourceLocation Places::after(SourceLocation Location) const {
+  while (Location.isMacroID()) {
+    const SourceLocation Next =
+        Location.getLocWithOffset(static_cast<int>(spelling(Location).size()));
+    if (!Sources.isAtEndOfImmediateMacroExpansion(Next, &Location))
+      return Next;
+  }
+  return Location;
+}
+
+SmallVector<StringRef, 2>
+Places::macrosStartingAt(SourceLocation Location) const {
+  SmallVector<StringRef, 2> Names;
+  while (Location.isMacroID() && Sources.isMacroBodyExpansion(Location) &&
+         Sources.isAtStartOfImmediateMacroExpansion(Location, &Location))
+    Names.push_back(spelling(Location));
+  return Names;
+}
+
 bool Places::isSystem(SourceLocation Location) const {
   return Location.isInvalid() ||
          Sources.isInSystemHeader(Sources.getExpansionLoc(Location));

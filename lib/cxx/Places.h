@@ -34,6 +34,14 @@ public:
   }
   /// The token at \p Location, wherever it is spelled.
   llvm::StringRef spelling(clang::SourceLocation Location) const;
+  /// Likewise for several tokens, if they are spelled together.
+  llvm::StringRef spelling(clang::SourceRange Range) const;
+  /// The place just past the token at \p Location, or past the use of a macro
+  /// that it ends, within another macro's body too.
+  clang::SourceLocation after(clang::SourceLocation Location) const;
+  /// The macros whose expansion starts with that token, innermost first.
+  llvm::SmallVector<llvm::StringRef, 2>
+  macrosStartingAt(clang::SourceLocation Location) const;
   bool isSystem(clang::SourceLocation Location) const;
   bool hasError(const ir::Span &Where) const;
   llvm::StringRef path(clang::FileID File);

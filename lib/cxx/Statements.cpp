@@ -12,6 +12,10 @@ using ir::Builtin;
 void Lowering::lowerFunction(const FunctionDecl &Definition,
                              ArrayRef<const ValueDecl *> Captures) {
   ReturnType = Definition.getReturnType();
+  const auto *Type = Definition.getType()->getAs<FunctionProtoType>();
+  Fn.NeverThrows = Type && !isa<CXXDestructorDecl>(Definition) &&
+                   (Type->getExceptionSpecType() == EST_BasicNoexcept ||
+                    Type->getExceptionSpecType() == EST_NoexceptTrue);
   if (!Fn.Class.empty()) {
     ThisVariable = B.addVariable("this");
     EnclosingClass = clang::cast<CXXMethodDecl>(Definition).getParent();
@@ -136,14 +140,27 @@ void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
   const llvm::SaveAndRestore Place(B.Here, Text);
   const Reg Result =
       B.builtin(Builtin::Unknown, Touched, ir::Storage::Unknown, ir::Unparsed);
-  if (!IsLost)
-    return;
-  // The words of a lost statement still tell whether control goes on.
+  if (IsLost)
+    lostStatement(Words, Result);
+}
+
+void Lowering::lostStatement(ArrayRef<StringRef> Words, Reg Result) {
   B.lastOp().Name = llvm::join(Words, " ");
   if (Words[0] == "throw")
     B.raise("");
   else if (Words[0] == "return")
     B.returnValue(Result);
+}
+
+/// A block in a macro's body may have lost what lay between these two tokens.
+void Lowering::doubtMacroBody(SourceLocation After, SourceLocation Before) {
+  if (!After.isMacroID() || !Source.hasError(B.Here))
+    return;
+  const SmallVector<StringRef> Words =
+      identifiersIn(Source.spelling({After, Before}));
+  if (!Words.empty() && (Words[0] == "throw" || Words[0] == "return"))
+    lostStatement(Words, B.builtin(Builtin::Unknown, {}, ir::Storage::Unknown,
+                                   ir::Unparsed));
 }
 
 void Lowering::compound(const CompoundStmt &Block) {
@@ -160,6 +177,10 @@ void Lowering::compound(const CompoundStmt &Block) {
     statement(Child);
   }
   doubtDroppedText({Whole.Path, Done, Whole.End}, nullptr);
+  doubtMacroBody(Block.body_empty()
+                     ? Block.getLBracLoc()
+                     : Source.after(Block.body_back()->getEndLoc()),
+                 Block.getRBracLoc());
   OpenBlocks.pop_back();
   B.Here.Begin = B.Here.End - (B.Here.End != 0);
   if (OpenBlocks.empty() && Nesting == 1) {
@@ -173,6 +194,8 @@ void Lowering::compound(const CompoundStmt &Block) {
 }
 
 void Lowering::ifStatement(const IfStmt &If) {
+  if (isTestSection(If))
+    return B.ifElse(B.builtin(Builtin::Guess), [&] { scoped(If.getThen()); });
   const auto Mark = B.mark();
   statement(If.getInit());
   statement(If.getConditionVariableDeclStmt());
@@ -328,7 +351,10 @@ void Lowering::gotoStatement(const GotoStmt &Goto) {
 
 void Lowering::dispatch(const Stmt &S) {
   if (const auto *E = dyn_cast<Expr>(&S)) {
-    fullExpression([&] { lower(E); });
+    fullExpression([&] {
+      if (!streamedAssertion(*E))
+        lower(E);
+    });
     return doubtDroppedText(B.Here, E);
   }
   switch (S.getStmtClass()) {
@@ -346,9 +372,12 @@ void Lowering::dispatch(const Stmt &S) {
     statement(While.getConditionVariableDeclStmt());
     return loop(While.getCond(), While.getBody(), nullptr);
   }
-  case Stmt::DoStmtClass:
-    return loop(clang::cast<DoStmt>(S).getCond(),
-                clang::cast<DoStmt>(S).getBody(), nullptr, /*TestFirst=*/false);
+  case Stmt::DoStmtClass: {
+    const auto &Do = clang::cast<DoStmt>(S);
+    if (!testAssertion(Do))
+      loop(Do.getCond(), Do.getBody(), nullptr, /*TestFirst=*/false);
+    return;
+  }
   case Stmt::ForStmtClass: {
     const auto &For = clang::cast<ForStmt>(S);
     const auto Mark = B.mark();

@@ -57,6 +57,13 @@ Reg Builder::integer(int64_t Value) {
   return emit(std::move(O));
 }
 
+Reg Builder::constant(const api::Constant &Named) {
+  const Reg Result = integer(Named.Value);
+  if (Named.Name.ends_with("_SUCCESS"))
+    Successes.insert(Result);
+  return Result;
+}
+
 Reg Builder::text(StringRef Value, Storage Kind) {
   Op O = operation(Opcode::Text, {}, Value);
   O.Kind = Kind;
@@ -90,6 +97,8 @@ void Builder::store(Reg Address, Reg Value) {
 Reg Builder::binary(Operator Oper, Reg Left, Reg Right) {
   Op O = operation(Opcode::Binary, {Left, Right});
   O.Oper = Oper;
+  if (Successes.contains(Left) || Successes.contains(Right))
+    O.Flags = OfStatus;
   return emit(std::move(O));
 }
 

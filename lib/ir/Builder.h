@@ -5,6 +5,7 @@
 
 #include "lib/ir/IR.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <deque>
 #include <functional>
@@ -28,6 +29,7 @@ public:
   Reg emit(Op O);
   Op &lastOp() { return Fn.Blocks[Current].Ops.back(); }
   Reg integer(int64_t Value);
+  Reg constant(const api::Constant &Named);
   Reg text(llvm::StringRef Value, Storage Kind);
   Reg none();
   Reg variable(unsigned Index);
@@ -109,6 +111,7 @@ private:
   std::vector<unsigned> EnteredAt;
   unsigned Entered = 0;
   std::vector<Span> Spans;
+  llvm::DenseSet<Reg> Successes;
   std::deque<Scope> Scopes;
   ScopeMark Top = 0;
   unsigned CleanupDepth = 0;

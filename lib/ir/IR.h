@@ -125,6 +125,7 @@ enum Flag : uint16_t {
   Unparsed = 1 << 9,  ///< Stands for text that the parser gave up on.
   System = 1 << 10,   ///< Calls a library function that keeps no argument.
   PerThread = 1 << 11,
+  OfStatus = 1 << 12, ///< Compares with an API's constant for success.
 };
 
 struct Op {
@@ -222,6 +223,7 @@ struct Function {
   Role Purpose = Ordinary;
   bool IsLocal = false;      ///< No other file can call it.
   bool HandlesFiles = false; ///< It makes a temporary path or deletes a file.
+  bool NeverThrows = false;  ///< An exception that leaves it ends the process.
   Span Where;
 
   /// Parameters come first, then captured variables, then the rest.

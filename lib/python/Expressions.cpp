@@ -65,7 +65,7 @@ Reg Lowering::name(Ast Node) {
   if (Name == "NULL" && Names.Source.IsCython)
     return B.integer(0);
   if (const api::Constant *Known = api::findConstant(Name))
-    return B.integer(Known->Value);
+    return B.constant(*Known);
   if (const Ast Constant = IsTopLevel ? Ast() : Names.constant(Name);
       Constant && Expanding.insert(Name).second) {
     const llvm::SaveAndRestore Outside(Variables, {});
@@ -83,7 +83,7 @@ Reg Lowering::attribute(Ast Node) {
   const StringRef Name = Node.lastName();
   const Ast Object = Node.field("object");
   if (const api::Constant *Known = api::findConstant(Name))
-    return B.integer(Known->Value);
+    return B.constant(*Known);
   if (Name == "NULL" || (Name == "PTX" && Object.lastName() == "InputType"))
     return B.integer(
         Name == "NULL" ? 0 : *api::ptxInputKind(api::Library::NvJitLink));

@@ -74,8 +74,12 @@ std::vector<std::string> commandFor(const Input &File) {
                                       "-resource-dir=" + Resources};
   if (File.Language == Dialect::Cuda)
     Command.push_back(("--include=" + CudaPrelude).str());
-  for (const std::string &Header : File.Preincludes)
-    Command.push_back("--include=" + Header);
+  for (const std::string &Header : File.Preincludes) {
+    // A forced include looks in the working folder first, for any "cuda.h".
+    const bool IsShadowed = llvm::sys::fs::exists(File.Folder + "/" + Header);
+    Command.push_back(
+        "--include=" + (IsShadowed ? BuiltinFolder.str() + "/" : "") + Header);
+  }
   bool HasStandard = false;
   for (const StringRef Flag : File.Flags) {
     const bool IsStandard = Flag.starts_with("-std=");
