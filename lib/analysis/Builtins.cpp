@@ -350,9 +350,8 @@ Value applyBuiltin(Operation &X) {
       X.store(X.arg(0), {X.unknown(), nullptr});
     return {};
   case Builtin::Guess:
-    X.fork(X.S, Value::number(1));
     X.S.Unsure = true;
-    return Value::number(0);
+    return X.unknown();
   case Builtin::Missing: {
     const Object *Cell = X.S.objectOf(X.arg(0));
     return Value::number(Cell && !Cell->Items.empty() &&

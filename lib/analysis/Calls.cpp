@@ -168,7 +168,7 @@ static std::optional<Value> applyChecker(Operation &X) {
   return std::nullopt;
 }
 
-/// Code out of view that runs after a failed compile may well end the process.
+/// Code out of view may well not return, above all after a failed compile.
 static void doubtReturn(Operation &X) {
   const StringRef Name = X.O.Name;
   const bool SoundsFinal =
@@ -181,6 +181,16 @@ static void doubtReturn(Operation &X) {
                          hasAnyWord(Name, {"fail", "check", "handle", "error"});
   if (X.O.has(ir::System) || !(SoundsFinal || (MayHandle && !Logs)))
     return;
+  // THROW_IF or CHECK_THROW may well return; RETHROW or LOG_FATAL hardly will.
+  const bool HasCondition =
+      hasAnyWord(Name, {"if", "or_", "check", "call", "try", "safe"}) ||
+      llvm::any_of(X.Args, [&](const Value &Arg) {
+        return Arg.isNumber() && !Arg.Amount.isConstant();
+      });
+  // A `throw` that did not parse is followed as such.
+  if (!HasCondition && Name.split(' ').first != "throw" &&
+      hasAnyWord(Name, {"throw", "fatal", "panic", "abort"}))
+    X.S.Unsure = true;
   for (const Handle &H : X.S.Handles)
     if (!H.DestroyedAt && X.S.failed(H.CompileStatus))
       X.S.obscure(H.CompileStatus);

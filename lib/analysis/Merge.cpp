@@ -65,7 +65,8 @@ static bool sameKinds(const Handle &X, const Handle &Y) {
 static bool handlesAgree(const State &A, const Handle &X, const State &B,
                          const Handle *Y) {
   if (!Y)
-    return X.DestroyedAt || (!X.CreatedAt && !X.CompiledAt);
+    return X.CreatedAt ? static_cast<bool>(X.DestroyedAt)
+                       : !X.DestroyedAt && !X.CompiledAt;
   if (X.DestroyedAt || Y->DestroyedAt)
     return X.DestroyedAt && Y->DestroyedAt;
   if (X.CompileStatus != Y->CompileStatus || X.Escaped != Y->Escaped ||
@@ -346,7 +347,9 @@ void widen(State &S, llvm::ArrayRef<ObjectId> Written) {
     Object &O = S.edit(Id);
     if (O.Kind == ir::Storage::Cell) {
       for (Item &Element : O.Items)
-        if (Element.Held.isNumber() && !S.isTracked(Element.Held))
+        // A flag that was set to a literal stays what it is on this path.
+        if (Element.Held.isNumber() && !Element.Held.IsLiteral &&
+            !S.isTracked(Element.Held))
           Element.Held = Value::symbol(S.world().freshSymbol());
       continue;
     }

@@ -289,8 +289,13 @@ static Value fieldAddress(Operation &X) {
 
 Value Operation::evaluate() {
   switch (O.Code) {
-  case Opcode::Integer:
-    return Term(O.Number).isTame() ? Value::number(O.Number) : unknown();
+  case Opcode::Integer: {
+    if (!Term(O.Number).isTame())
+      return unknown();
+    Value Literal = Value::number(O.Number);
+    Literal.IsLiteral = true;
+    return Literal;
+  }
   case Opcode::Text:
     return makeLiteral(*this);
   case Opcode::None:

@@ -38,6 +38,8 @@ struct Value {
   Kind Is = Unset;
   /// Points at the object's elements, as a `char *` into a string does.
   bool Raw = false;
+  /// A number as it was written, and not the result of arithmetic.
+  bool IsLiteral = false;
   ObjectId Target = NoObject;
   /// The variable that it was read from.
   ObjectId Via = NoObject;

@@ -120,6 +120,36 @@ Expected<CxxFile::Parsed> CxxFile::parseOnce(const cxx::Input &Main) {
   return File;
 }
 
+/// Adds the macros that take the arms around \p Where. False if none would.
+static bool pinArms(const cxx::ParsedFile &Earlier, StringRef File,
+                    llvm::ArrayRef<cxx::Arm> Arms, cxx::Place Where,
+                    cxx::Pins &Macros) {
+  const std::optional<cxx::Pins> Changes =
+      cxx::pinsToReach(Arms, Where.InArm, [&](StringRef Name, unsigned Offset) {
+        return Earlier.macroAt(Name, File, Offset);
+      });
+  for (const auto &[Name, Pin] : Changes.value_or(cxx::Pins()))
+    Macros[Name] = Pin;
+  return Changes && !Changes->empty();
+}
+
+/// Adds the macros under which a header defines a class that this file needs.
+void CxxFile::pinSkippedClass(const cxx::ParsedFile &Earlier,
+                              cxx::Pins &Macros) {
+  const auto Class = Earlier.skippedClass(Path);
+  if (!Class)
+    return;
+  const std::string Header = absolutePath(Class->Path);
+  const cxx::Outline Contents = cxx::Outline::of(
+      llvm::expectedToOptional(Shared.read(Header)).value_or(""), Names,
+      Class->Name);
+  for (const Mention &Use : Contents.Mentions)
+    if (Use.What == Mention::Wanted &&
+        !Earlier.reached(Header, Use.Where.Offset) &&
+        pinArms(Earlier, Header, Contents.Arms, Use.Where, Macros))
+      return;
+}
+
 /// Tries again with the declarations that were missing, or without the standard
 /// prelude if it may clash, and keeps the change if it did no harm.
 Expected<CxxFile::Parsed> CxxFile::parseMended(cxx::Input &Main) {
@@ -134,6 +164,7 @@ Expected<CxxFile::Parsed> CxxFile::parseMended(cxx::Input &Main) {
   for (const cxx::MacroHead &Head : Tokens.Heads)
     if ((*First)->errorsIn(Path, Head.Begin, Head.End) > 0)
       Mended.Macros[Head.Name] = {cxx::MacroValue::Head};
+  pinSkippedClass(**First, Mended.Macros);
   // What the blocks then lack is found on the next parse.
   if (Mended.Macros.size() > Main.Macros.size()) {
     Main.Macros = std::move(Mended.Macros);
@@ -150,19 +181,6 @@ Expected<CxxFile::Parsed> CxxFile::parseMended(cxx::Input &Main) {
     return First;
   Main = std::move(Mended);
   return Second;
-}
-
-/// Adds the macros that take the arms around \p Where. False if none would.
-static bool pinArms(const cxx::ParsedFile &Earlier, StringRef File,
-                    llvm::ArrayRef<cxx::Arm> Arms, cxx::Place Where,
-                    cxx::Pins &Macros) {
-  const std::optional<cxx::Pins> Changes =
-      cxx::pinsToReach(Arms, Where.InArm, [&](StringRef Name, unsigned Offset) {
-        return Earlier.macroAt(Name, File, Offset);
-      });
-  for (const auto &[Name, Pin] : Changes.value_or(cxx::Pins()))
-    Macros[Name] = Pin;
-  return Changes && !Changes->empty();
 }
 
 /// An arm may define or include what decides the next, so this can take turns.

@@ -44,6 +44,7 @@ private:
   std::vector<const cxx::Mention *> targets() const;
 
   llvm::Expected<Parsed> parseOnce(const cxx::Input &Main);
+  void pinSkippedClass(const cxx::ParsedFile &Earlier, cxx::Pins &Macros);
   llvm::Expected<Parsed> parseMended(cxx::Input &Main);
   llvm::Expected<Parsed> reach(Route &Way, const cxx::Place *Target);
   llvm::Expected<Parsed> chooseRoute(Route &Way, const cxx::Place *Target);

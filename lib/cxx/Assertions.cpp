@@ -123,11 +123,13 @@ bool Lowering::testAssertion(const DoStmt &Do) {
 }
 
 /// Whether the runner of a test, and not the test, decides to enter the block.
-bool Lowering::isTestSection(const IfStmt &If) const {
-  return llvm::any_of(
-      Source.macrosStartingAt(If.getBeginLoc()), [](StringRef Name) {
-        return Name.ends_with("SECTION") || Name.ends_with("SUBCASE");
-      });
+bool Lowering::isTestSection(const IfStmt &If) {
+  const VarDecl *Guard = If.getConditionVariable();
+  const RecordDecl *Class =
+      Guard ? Guard->getType().getNonReferenceType()->getAsRecordDecl()
+            : nullptr;
+  return Class && If.getBeginLoc().isMacroID() &&
+         llvm::is_contained({"Section", "Subcase"}, Class->getName());
 }
 
 } // namespace cujit::cxx

@@ -157,7 +157,7 @@ private:
   /// These two are false if the code is still to be lowered as it stands.
   bool streamedAssertion(const clang::Expr &Whole);
   bool testAssertion(const clang::DoStmt &Do);
-  bool isTestSection(const clang::IfStmt &If) const;
+  static bool isTestSection(const clang::IfStmt &If);
 
   // Library.cpp and Containers.cpp
   std::optional<Operand> libraryFunction(const CallSite &Call);

@@ -88,7 +88,9 @@ void Module::survey(Ast Node) {
   } else if (Type == "call") {
     const api::Function *Api =
         api::findFunction(Node.field("function").lastName());
-    if (Api && inputCount(*Api) != Api->Parameters.size()) {
+    // A wrapper class's own methods say nothing about the binding beneath.
+    if (Api && inputCount(*Api) != Api->Parameters.size() &&
+        Node.field("function").field("object").text() != "self") {
       SawTupleCall |= argumentsOf(Node).size() == inputCount(*Api);
       SawForeignCall |= argumentsOf(Node).size() == Api->Parameters.size();
     }

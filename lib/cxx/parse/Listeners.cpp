@@ -87,11 +87,14 @@ void ErrorListener::HandleDiagnostic(DiagnosticsEngine::Level Level,
 
   switch (Info.getID()) {
   case diag::err_undeclared_var_use:
-  case diag::err_unknown_typename:
-    if (const BuiltinHeader *Header =
-            headerDeclaring(identifierAt(Info.getSourceManager(), Place)))
+  case diag::err_unknown_typename: {
+    const StringRef Name = identifierAt(Info.getSourceManager(), Place);
+    if (const BuiltinHeader *Header = headerDeclaring(Name))
       MissingDeclarations.insert(Header->Name);
+    else
+      Undeclared.try_emplace(Name.str(), Place);
     break;
+  }
   case diag::err_ambiguous_reference:
   case diag::err_conflicting_types:
   case diag::err_redefinition:

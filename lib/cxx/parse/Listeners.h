@@ -7,6 +7,7 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Lex/PPCallbacks.h"
+#include <map>
 #include <set>
 
 namespace cujit::cxx {
@@ -20,6 +21,8 @@ public:
   std::vector<clang::SourceLocation> Places;
   std::vector<std::string> Messages;
   std::set<std::string> MissingDeclarations;
+  /// The other undeclared names, each where it was first used.
+  std::map<std::string, clang::SourceLocation> Undeclared;
   /// The errors that an unexpected declaration can cause.
   std::vector<clang::SourceLocation> Clashes;
 };

@@ -166,6 +166,27 @@ const std::set<std::string> &ParsedFile::missingDeclarations() const {
   return Self->Errors.MissingDeclarations;
 }
 
+std::optional<ParsedFile::Definition>
+ParsedFile::skippedClass(StringRef Path) const {
+  const SourceManager &Sources = Self->Instance->getSourceManager();
+  for (const auto &[Name, Use] : Self->Errors.Undeclared) {
+    // Only as the scope of a definition does it cost a whole function.
+    if (!Use.isFileID() || Self->countIn(Path, Use) == 0 ||
+        !StringRef(Sources.getCharacterData(Use) + Name.size(), 1)
+             .starts_with(":"))
+      continue;
+    for (const SourceRange Range : Self->Seen.Skipped) {
+      const auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
+      const StringRef Text = Sources.getBufferData(File).slice(
+          Begin, Sources.getFileOffset(Range.getEnd()));
+      if (!Sources.isInSystemHeader(Range.getBegin()) &&
+          (Text.contains("class " + Name) || Text.contains("struct " + Name)))
+        return {{Sources.getFilename(Range.getBegin()).str(), Name}};
+    }
+  }
+  return std::nullopt;
+}
+
 size_t ParsedFile::clashesIn(StringRef Path) const {
   return Self->countIn(Path, Self->Errors.Clashes);
 }

@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringMap.h"
 #include <functional>
 #include <memory>
+#include <optional>
 #include <set>
 
 namespace cujit::ir {
@@ -53,6 +54,12 @@ public:
                   unsigned End = ~0U) const;
   /// Built-in headers that declare names which the code lacked.
   const std::set<std::string> &missingDeclarations() const;
+  struct Definition {
+    std::string Path;
+    std::string Name;
+  };
+  /// A class that \p Path lacked, because an #if in a header skipped it.
+  std::optional<Definition> skippedClass(llvm::StringRef Path) const;
   /// The errors that a name declared twice can cause, in a file or in all.
   size_t clashesIn(llvm::StringRef Path) const;
   size_t clashes() const;
