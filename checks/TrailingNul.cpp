@@ -10,17 +10,38 @@ static bool isString(const Object &Text) {
   return Text.Kind == Storage::String || Text.Kind == Storage::Str;
 }
 
-/// Code that also reads files and loads images may keep the file as a cache,
-/// which needs its terminator when it is loaded.
-static bool isReadBack(const ir::Unit &Code) {
+namespace {
+
+/// Whether a written file is loaded again, and so needs its terminator.
+enum class ReadBack : uint8_t { No, Possible, Likely };
+
+} // namespace
+
+static ReadBack readBackIn(const ir::Unit &Code) {
   bool Reads = false;
   bool Loads = false;
-  for (const ir::Function &Fn : Code.functions())
+  bool Caches = false;
+  for (const ir::Function &Fn : Code.functions()) {
+    bool ReadsHere = false;
+    bool LoadsHere = false;
+    bool CreatesHere = false;
+    Caches |= llvm::StringRef(Fn.Name).contains_insensitive("cache");
+    for (const ir::Variable &Each : Fn.Variables)
+      Caches |= llvm::StringRef(Each.Name).contains_insensitive("cache");
     Fn.forEachOp([&](const ir::Op &O) {
-      Reads |= O.Which == ir::Builtin::ReadFile;
-      Loads |= O.Api && O.Api->position(api::Role::Image);
+      ReadsHere |= O.Which == ir::Builtin::ReadFile;
+      LoadsHere |= O.Api && O.Api->position(api::Role::Image);
+      CreatesHere |= O.Api && O.Api->position(api::Role::Source);
+      Caches |= llvm::StringRef(O.Name).contains_insensitive("cache");
     });
-  return Reads && Loads;
+    // What a function reads and does not compile is what it loads.
+    Caches |= ReadsHere && LoadsHere && !CreatesHere;
+    Reads |= ReadsHere;
+    Loads |= LoadsHere;
+  }
+  if (!Reads || !Loads)
+    return ReadBack::No;
+  return Caches ? ReadBack::Likely : ReadBack::Possible;
 }
 
 namespace {
@@ -43,7 +64,7 @@ public:
              "the " + Noun +
                  " is written to a file with its terminator, which text tools "
                  "take for binary data",
-             isReadBack(*root().Owner));
+             readBackIn(*root().Owner) == ReadBack::Likely);
     else if (U.How == Use::Extend)
       report(U.At, S, *U.Used, U.Where,
              "text is appended after the terminator of the " + Noun +
@@ -79,7 +100,7 @@ private:
       Found.note(Fetch.At, "it is fetched here, terminator and all");
     Found.StrictOnly = StrictOnly;
     const Term Size = Term::of(Text.Holds->Size);
-    if (!isReadBack(*root().Owner) && Text.Length &&
+    if (readBackIn(*root().Owner) == ReadBack::No && Text.Length &&
         *Text.Length - Text.Holds->Start == Size &&
         Text.Holds->Output->Holds != api::Content::PtxOrBinary) {
       fix::Repair &R =

@@ -170,6 +170,8 @@ private:
     if (W.Destination.Held.Amount != 0 || W.Output->elementSize() > 1 ||
         (Buffer.ReadOnly && !Buffer.isPythonText()))
       Found.WhyNoFix = "the destination is not the start of a writable buffer";
+    else if (W.Call->NamedAt && OfOtherOutput)
+      Found.WhyNoFix = "this call may fetch the other output too";
     else if (OnlyReserved)
       addRepair(Found, fix::Kind::ReserveToResize, W, S, Buffer);
     else if (WrongQuery && !H->queryFor(W.Output) &&

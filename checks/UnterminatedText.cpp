@@ -49,7 +49,10 @@ public:
                             (U.Extent ? ", whatever size it is given" : "") +
                             "; add a zero byte");
     Found.note(Text.MadeAt, Name + " is made here");
-    Found.repair(fix::Kind::AddTerminator, U.Where, Text.SizedAt);
+    if (Text.HasUnsetByte)
+      Found.WhyNoFix = "the buffer has room for the byte, which is never set";
+    else
+      Found.repair(fix::Kind::AddTerminator, U.Where, Text.SizedAt);
     submit(std::move(Found));
   }
 

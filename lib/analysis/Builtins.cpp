@@ -252,11 +252,18 @@ static Value readFile(Operation &X) {
   const Value Target = X.arg(1);
   const std::optional<Term> Room = X.S.roomAt(Target);
   const Term Count = X.numberOf(X.arg(2));
+  const Object *Buffer = X.S.find(Target.Target);
+  const bool SpareIsUnset =
+      Room && *Room - Count == 1 && Buffer && Buffer->MadeAt &&
+      Buffer->MadeAt->has(ir::Garbage) && !Buffer->Epoch && !Buffer->Loose &&
+      Buffer->Items.empty();
   X.invalidate(Target);
   // A buffer of constant size is seldom filled; one sized by the file is.
-  if (Room && *Room == Count && !Count.isConstant() && Target.isReference()) {
+  if (Room && (*Room == Count || SpareIsUnset) && !Count.isConstant() &&
+      Buffer) {
     Object &Filled = X.S.edit(Target.Target);
     Filled.Unterminated = true;
+    Filled.HasUnsetByte = SpareIsUnset;
     Filled.IsPtxFile = IsPtx;
     Filled.Holds.reset();
   }

@@ -321,6 +321,32 @@ static std::optional<size_t> findKey(const State &S, const Object &Dictionary,
   return std::nullopt;
 }
 
+/// Looks an unknown key up in a small table of API functions, a path for each.
+static Value anyValue(Operation &X, const Object &Table) {
+  constexpr size_t MaxEntries = 8;
+  if (Table.Items.size() > 2 * MaxEntries || Table.Loose)
+    return pureResult(X, "[]");
+  llvm::SmallVector<std::pair<Term, Value>> Entries;
+  for (size_t I = 0; I + 1 < Table.Items.size(); I += 2) {
+    const Value &Held = Table.Items[I + 1].Held;
+    const auto Difference = textDifference(X.S, Table.Items[I].Held, X.arg(1));
+    if (!Difference || !Held.isReference() || !X.S.isTracked(Held))
+      return pureResult(X, "[]");
+    Entries.emplace_back(*Difference, Held);
+  }
+  if (Entries.empty())
+    return pureResult(X, "[]");
+  for (const auto &[Difference, Held] : Entries)
+    if (State Chosen = X.S; Chosen.Known.assume(Fact::equal(Difference, 0)))
+      X.fork(std::move(Chosen), Held);
+  for (const auto &[Difference, Held] : Entries)
+    if (!X.S.Known.assume(Fact::differs(Difference, 0)))
+      return X.abandon();
+  // Any other key raises, unless the table has grown.
+  X.S.Unsure = true;
+  return pureResult(X, "[]");
+}
+
 Value item(Operation &X) {
   const ObjectId Id = subject(X);
   if (!Id)
@@ -328,7 +354,7 @@ Value item(Operation &X) {
   const Object &O = *X.S.find(Id);
   if (O.Kind == Storage::Dict) {
     const auto Found = findKey(X.S, O, X.arg(1));
-    return Found ? O.Items[*Found].Held : pureResult(X, "[]");
+    return Found ? O.Items[*Found].Held : anyValue(X, O);
   }
   const auto Index = X.arg(1).asConstant();
   if (Index && !O.Items.empty() && O.Kind != Storage::Cell) {

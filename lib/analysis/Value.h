@@ -134,6 +134,8 @@ struct Object {
   bool Temporary = false;
   /// Holds text that is known not to end in a terminator.
   bool Unterminated = false;
+  /// Has room for that terminator, but nothing was put there.
+  bool HasUnsetByte = false;
   /// Is, or was read from, a file whose name ends in ".ptx".
   bool IsPtxFile = false;
   int ElementSize = 1;

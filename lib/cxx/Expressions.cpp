@@ -197,6 +197,20 @@ Reg Lowering::operate(BinaryOperatorKind Oper, Reg Left, Reg Right) {
                  {Left, Right});
 }
 
+/// For `x & ~(N - 1)`, which rounds down to a multiple of N, that N.
+static std::optional<int64_t> roundingStep(const BinaryOperator &E,
+                                           const ASTContext &Context) {
+  const Expr &Mask = *E.getRHS();
+  Expr::EvalResult Result;
+  if (E.getOpcode() != BO_And || Mask.isValueDependent() ||
+      Mask.containsErrors() || !Mask.EvaluateAsInt(Result, Context))
+    return std::nullopt;
+  const llvm::APInt &Bits = Result.Val.getInt();
+  if (!Bits.isNegatedPowerOf2() || Bits.countr_zero() > 16)
+    return std::nullopt;
+  return int64_t{1} << Bits.countr_zero();
+}
+
 Lowering::Operand Lowering::binary(const BinaryOperator &E) {
   if (E.isLogicalOp()) {
     const Reg Truth = B.newRegister();
@@ -211,6 +225,11 @@ Lowering::Operand Lowering::binary(const BinaryOperator &E) {
   }
   if (E.getOpcode() == BO_Shl && E.isTypeDependent())
     return streamOut(E.getLHS(), E.getRHS());
+  if (const auto Step = roundingStep(E, Unit.Context)) {
+    const Reg Steps =
+        B.binary(Operator::Divide, value(E.getLHS()), B.integer(*Step));
+    return B.binary(Operator::Multiply, Steps, B.integer(*Step));
+  }
   if (!E.isAssignmentOp()) {
     const bool MovesPointer = E.isAdditiveOp() &&
                               E.getType()->isPointerType() &&

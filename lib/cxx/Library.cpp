@@ -20,6 +20,10 @@ Lowering::memoryFunction(StringRef Name, const CallSite &Call) {
   if ((isOneOf(Name, {"alloca", "_alloca"}) ||
        Name.ends_with_insensitive("malloc")) &&
       Args.size() == 1)
+    return B.builtin(Builtin::Allocate, value(Args[0]), Storage::Heap,
+                     Name == "malloc" ? ir::Garbage : 0);
+  if (Call.Direct && Call.Direct->isReplaceableGlobalAllocationFunction() &&
+      Call.Whole->getType()->isPointerType())
     return B.builtin(Builtin::Allocate, value(Args[0]), Storage::Heap);
   if (Name.ends_with_insensitive("calloc") && Args.size() == 2) {
     const auto Factors = values(Args);
@@ -31,9 +35,14 @@ Lowering::memoryFunction(StringRef Name, const CallSite &Call) {
     return B.builtin(Builtin::Reallocate, values(Args), Storage::Heap);
   if (Name == "aligned_alloc" && Args.size() == 2)
     return B.builtin(Builtin::Allocate, value(Args[1]), Storage::Heap);
-  if (Name == "posix_memalign" && Args.size() == 3) {
+  if (const size_t SizeAt = Name == "posix_memalign" ? 2 : 1;
+      Args.size() > SizeAt &&
+      isOneOf(Name,
+              {"posix_memalign", "cudaMallocHost", "cudaHostAlloc",
+               "cuMemAllocHost", "cuMemAllocHost_v2", "cuMemHostAlloc"})) {
     const Reg Cell = value(Args[0]);
-    B.store(Cell, B.builtin(Builtin::Allocate, value(Args[2]), Storage::Heap));
+    B.store(Cell,
+            B.builtin(Builtin::Allocate, value(Args[SizeAt]), Storage::Heap));
     return B.builtin(Builtin::Inspect);
   }
   if (Name == "free" && Args.size() == 1)
@@ -48,10 +57,14 @@ Lowering::memoryFunction(StringRef Name, const CallSite &Call) {
               {"make_unique", "make_unique_for_overwrite", "make_shared"}) &&
       shapeOf(Result) == Shape::Owner) {
     const QualType Element = elementType(Result);
+    const bool IsArray =
+        Result.getCanonicalType().getAsString().find("[]") != std::string::npos;
     if (!isObject(Element) && Args.size() == 1 &&
-        Result.getCanonicalType().getAsString().find("[]") != std::string::npos)
-      return B.builtin(Builtin::Allocate, value(Args[0]), Storage::Heap, 0,
-                       sizeOf(Element, Unit.Context));
+        (IsArray || Element->isCharType())) {
+      const Reg Given = value(Args[0]);
+      return B.builtin(Builtin::Allocate, IsArray ? Given : B.integer(1),
+                       Storage::Heap, 0, sizeOf(Element, Unit.Context));
+    }
     if (shapeOf(Element) == Shape::String || shapeOf(Element) == Shape::Vector)
       return constructSequence(Element, Args, /*Moves=*/false);
   }
@@ -175,6 +188,14 @@ Lowering::utilityFunction(StringRef Name, const CallSite &Call) {
   if (isOneOf(Name, {"min", "max"}) && Args.size() == 2)
     return B.builtin(Name == "min" ? Builtin::Minimum : Builtin::Maximum,
                      values(Args));
+  if (Name == "clamp" && Args.size() == 3) {
+    const auto Parts = values(Args);
+    return B.builtin(
+        Builtin::Minimum,
+        {B.builtin(Builtin::Maximum, {Parts[0], Parts[1]}), Parts[2]});
+  }
+  if (Name == "to_address")
+    return value(Args[0]);
   if (Name == "exchange" && Args.size() == 2 && !isObject(Args[0]->getType())) {
     const Reg Cell = address(Args[0]);
     const Reg Old = B.load(Cell);

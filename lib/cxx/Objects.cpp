@@ -467,7 +467,8 @@ Reg Lowering::newExpression(const CXXNewExpr &New) {
                          : B.integer(1);
   if (!New.isArray() && New.getInitializer())
     lower(New.getInitializer());
-  const Reg Made = B.builtin(Builtin::Allocate, Length, Storage::Heap, 0,
+  const Reg Made = B.builtin(Builtin::Allocate, Length, Storage::Heap,
+                             New.getInitializer() ? 0 : ir::Garbage,
                              sizeOf(Type, Unit.Context));
   return New.isArray() && New.getInitializer() &&
                  isa<InitListExpr>(New.getInitializer()) &&

@@ -12,7 +12,13 @@ static constexpr StringRef SharesLine =
     "the statement does not have a line of its own";
 
 llvm::Expected<Rewrite> Editor::finish(bool Succeeded) {
-  if (Succeeded)
+  const bool ChangesNothing =
+      !Result.Changes.empty() &&
+      llvm::all_of(Result.Changes, [&](const Change &Each) {
+        return Each.Begin < Each.End &&
+               Each.Text == Text.slice(Each.Begin, Each.End);
+      });
+  if (Succeeded && !ChangesNothing)
     return std::move(Result);
   return llvm::createStringError(
       Refusal.empty() ? "the code is not in a form that can be rewritten safely"

@@ -126,6 +126,7 @@ enum Flag : uint16_t {
   System = 1 << 10,   ///< Calls a library function that keeps no argument.
   PerThread = 1 << 11,
   OfStatus = 1 << 12, ///< Compares with an API's constant for success.
+  Garbage = 1 << 13,  ///< Allocates storage that is known not to be cleared.
 };
 
 struct Op {

@@ -151,8 +151,13 @@ Reg Lowering::callMethod(Ast Callee, Asts Args) {
       stringValue(Args[0]) == std::string(1, '\0') &&
       stringValue(Args[1]) == "")
     Model = {Builtin::Strip, 1};
+  // A path's open() is known by its mode.
+  if (Name == "open" && !Args.empty() &&
+      llvm::is_contained({"w", "wb", "a", "ab", "r", "rb"},
+                         stringValue(Args[0]).value_or("")))
+    Model = {Builtin::Gather, 0, Storage::File};
   ir::Op O;
-  O.Flags = ir::Method;
+  O.Flags = ir::Method | (Name == "c_str" ? ir::ReadOnly : 0);
   O.Name = Name.str();
   O.Which = Model.Does;
   O.Kind = Model.Kind;
@@ -179,6 +184,9 @@ Reg Lowering::call(Ast Node) {
   const ApiName Called = Names.apiNamedBy(Callee, Args.size());
   if (Called.Api && (Called.Declared || !IsOwnMethod))
     return callApi(Node, Called, Args);
+
+  if (Names.Source.IsCython && Callee.text() == "vector[char]" && !Args.empty())
+    return B.builtin(Builtin::Allocate, values(Args).front(), Storage::Vector);
 
   // A finaliser that is registered to delete a file will delete it.
   for (size_t I = 0; I + 1 < Args.size(); ++I)

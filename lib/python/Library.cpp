@@ -87,6 +87,11 @@ std::optional<Reg> Lowering::builtinCall(StringRef Name, Asts Args) {
       !Args[1].is("keyword_argument"))
     return B.builtin(Name == "min" ? Builtin::Minimum : Builtin::Maximum,
                      values(Args));
+  if (Name == "range" && Args.size() == 1)
+    return B.builtin(Builtin::Allocate, value(Args[0]), Storage::List);
+  if (Name == "map" && Args.size() == 2 &&
+      isOneOf(Args[0].text(), {"str.encode", "os.fsencode"}))
+    return B.builtin(Builtin::Convert, value(Args[1]), Storage::List);
   if (Name == "isinstance" && Args.size() == 2)
     return isInstance(Args[0], Args[1]);
   if (Name == "open")
@@ -131,8 +136,9 @@ std::optional<Reg> Lowering::foreignCall(StringRef Name, Asts Args) {
   if (isOneOf(Name, {"string_at", "PyBytes_FromStringAndSize",
                      "PyBytes_FromString"})) {
     // CPython allows filling a new bytes object that nothing else has seen.
+    // Like std::string, it owns a terminator beyond its size.
     if (Args[0].text() == "NULL" && Args.size() == 2)
-      return B.builtin(Builtin::Allocate, value(Args[1]), Storage::ByteArray);
+      return B.builtin(Builtin::Allocate, value(Args[1]), Storage::String);
     llvm::SmallVector<Reg, 4> Parts = values(Args);
     Parts[0] =
         B.spanned(B.builtin(Builtin::Data, Parts[0]), B.spanOf(Parts[0]));
@@ -231,9 +237,11 @@ std::optional<Reg> Lowering::systemCall(StringRef Dotted, Asts Args) {
   if (Dotted == "numpy.fromfile")
     return B.builtin(Builtin::ReadFile, value(Args[0]), Storage::CBuffer);
   if (isOneOf(Dotted, {"numpy.zeros", "numpy.empty"}) && Args.size() == 2 &&
-      !Args[0].is("tuple") &&
+      (!Args[0].is("tuple") || Args[0].children().size() == 1) &&
       (Args[1].text().contains("int8") || Args[1].text().ends_with("byte")))
-    return B.builtin(Builtin::Allocate, value(Args[0]), Storage::CBuffer);
+    return B.builtin(Builtin::Allocate,
+                     value(Args[0].is("tuple") ? Args[0].child(0) : Args[0]),
+                     Storage::CBuffer);
   return std::nullopt;
 }
 

@@ -205,8 +205,8 @@ Ast Module::constant(StringRef Name) const {
     // A flag that is written as a constant is there to be switched.
     IsSimple &=
         ++Size < MaxNodes &&
-        !llvm::is_contained({"true", "false", "none", "lambda", "dictionary"},
-                            Part.type()) &&
+        !llvm::is_contained({"true", "false", "none", "lambda"}, Part.type()) &&
+        (!Part.is("dictionary") || api::isNamedIn(Part.text())) &&
         (!Part.is("call") ||
          llvm::is_contained(
              {"bytearray", "bytes", "create_string_buffer", "encode"}, Callee));

@@ -1,6 +1,7 @@
 #include "lib/python/Rewrites.h"
 #include "lib/fix/Patterns.h"
 #include "lib/python/Outline.h"
+#include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
 
@@ -108,6 +109,11 @@ static bool writableBytes(Editor &E) {
       (E.Lang == ir::Language::Cython && !widenDeclaration(E, *Buffer)) ||
       !makeWritable(E, *Made, ThroughCtypes))
     return false;
+
+  // Cython enforces an annotation, and a type checker would object to it.
+  if (llvm::Regex("^ *: *bytes *= *$")
+          .match(E.Text.slice(Buffer->End, Made->Begin)))
+    E.replace(Buffer->End, Made->Begin, " = ");
 
   // A retrieval on another branch fills the buffer too, and is no use of it.
   std::vector<const Node *> Later = mentionsFrom(*Buffer, Fetch->End);

@@ -187,6 +187,15 @@ static void declareEnums(api::Library Lib, llvm::StringSet<> &Declared,
   }
 }
 
+/// The struct that a handle points to, which smart pointers are declared with.
+static std::string tagOf(StringRef Handle) {
+  if (Handle == "nvJitLinkHandle" || Handle == "nvPTXCompilerHandle")
+    return Handle.drop_back(StringRef("Handle").size()).str();
+  return Handle.starts_with("nv") || Handle == "hiprtcProgram"
+             ? ("_" + Handle).str()
+             : (Handle + "_st").str();
+}
+
 static std::string declareLibrary(const api::LibraryInfo &Library) {
   std::string Text = "#include <stddef.h>\n#include <stdint.h>\n";
   llvm::raw_string_ostream OS(Text);
@@ -204,7 +213,7 @@ static std::string declareLibrary(const api::LibraryInfo &Library) {
       Base = Base.split(' ').first;
       // Every other type is a handle.
       if (Declared.insert(Base).second)
-        OS << "typedef struct " << Base << "_st *" << Base << ";\n";
+        OS << "typedef struct " << tagOf(Base) << " *" << Base << ";\n";
     }
     OS << Library.StatusType << ' ' << Entry.Name << '('
        << llvm::join(Types, ", ") << ");\n";
