@@ -46,3 +46,7 @@ set_target_properties(tree_sitter PROPERTIES C_STANDARD 11)
 target_compile_options(tree_sitter PRIVATE -w -fno-semantic-interposition)
 target_include_directories(tree_sitter PRIVATE "${runtime}/src")
 target_include_directories(tree_sitter SYSTEM PUBLIC "${runtime}/include")
+if(CUJIT_SANITIZE MATCHES undefined AND CMAKE_C_COMPILER_ID MATCHES Clang)
+  # The grammar's scanner defines a callback without a prototype.
+  target_compile_options(tree_sitter PRIVATE -fno-sanitize=function)
+endif()

@@ -1,4 +1,5 @@
 #include "lib/fix/Planner.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
@@ -133,6 +134,21 @@ static std::vector<Change> flatten(StringRef Text,
   return Flat;
 }
 
+/// A last defence against rewrites that are each right, but wrong together.
+static bool keepsBrackets(StringRef Text, llvm::ArrayRef<Change> Flat) {
+  return llvm::all_of(
+      llvm::ArrayRef<StringRef>{"()", "[]", "{}"}, [&](StringRef Pair) {
+        size_t Opened = 0;
+        size_t Closed = 0;
+        for (const Change &Each : Flat) {
+          const StringRef Old = Text.slice(Each.Begin, Each.End);
+          Opened += StringRef(Each.Text).count(Pair[0]) + Old.count(Pair[1]);
+          Closed += StringRef(Each.Text).count(Pair[1]) + Old.count(Pair[0]);
+        }
+        return Opened == Closed;
+      });
+}
+
 static void attach(Rewriter &Language, const Group &Planned) {
   Fix Shared;
   for (const Kind Each : Planned.Kinds) {
@@ -143,9 +159,15 @@ static void attach(Rewriter &Language, const Group &Planned) {
           ", and " + std::string(1, llvm::toLower(Title[0])) + Title.substr(1);
     Shared.Title += Title;
   }
+  const StringRef Text = Language.text(Planned.Path);
+  const std::vector<Change> Flat = flatten(Text, Planned.Changes);
+  if (!keepsBrackets(Text, Flat)) {
+    for (Finding *Member : Planned.Members)
+      Member->WhyNoFix = "another fix changes the same text";
+    return;
+  }
   bool Fits = true;
-  for (const Change &Each :
-       flatten(Language.text(Planned.Path), Planned.Changes)) {
+  for (const Change &Each : Flat) {
     std::optional<Edit> InFile =
         Language.fileEdit({Planned.Path, Each.Begin, Each.End}, Each.Text);
     Fits &= InFile.has_value();
@@ -171,11 +193,26 @@ static std::set<unsigned> pagesOf(const Group &Planned) {
   return Pages;
 }
 
+/// A buffer's old contents can be dropped only if that holds on every path.
+static void agreeOnContents(std::vector<Request> &Requests) {
+  llvm::DenseSet<std::pair<StringRef, unsigned>> Kept;
+  for (const Request &Asked : Requests)
+    for (const Repair &Each : Asked.Repairs)
+      if (Each.What == Kind::WritableBytes && !Each.Exact)
+        Kept.insert({Each.Made.Path, Each.Made.Begin});
+  for (Request &Asked : Requests)
+    for (Repair &Each : Asked.Repairs)
+      if (Each.What == Kind::WritableBytes &&
+          Kept.contains({Each.Made.Path, Each.Made.Begin}))
+        Each.Exact = false;
+}
+
 void plan(Rewriter &Language, llvm::ArrayRef<Request> Requests) {
   std::vector<Request> Ordered(Requests.begin(), Requests.end());
   llvm::stable_sort(Ordered, [](const Request &A, const Request &B) {
     return A.Repairs[0].What < B.Repairs[0].What;
   });
+  agreeOnContents(Ordered);
   std::vector<Group> Groups;
   std::map<unsigned, std::vector<size_t>> ByPage;
   for (const Request &Asked : Ordered) {

@@ -140,6 +140,12 @@ static bool setLength(Editor &E, const Node &Length, const std::string &Size) {
                                : Size);
 }
 
+static bool toCalloc(Editor &E, const Node &Malloc) {
+  const Node &Callee = *Malloc.child(0);
+  return E.replace(Callee,
+                   E.text(Callee).drop_back(Malloc.Name.size()) + "calloc");
+}
+
 /// `size - 1` left the terminator out of a container, so it goes out again.
 static bool mendOneShort(Editor &E, const Node &Length, const Node &Buffer,
                          const Node &Fetch) {
@@ -175,8 +181,17 @@ static bool resizeAllocation(Editor &E, const Node &Allocation,
     return E.refuse("computing the present size may have other effects");
   std::vector<std::string> Lines;
   const auto Size = obtainSize(E, Fetch, *Allocation.statement(), Lines);
-  return Size && E.insertBefore(*Allocation.statement(), Lines) &&
-         setLength(E, *Length, *Size + (E.Wanted.Amount ? " + 1" : ""));
+  if (!Size || !E.insertBefore(*Allocation.statement(), Lines))
+    return false;
+  // hiprtc writes no terminator, so the spare byte must start as one.
+  if (E.Wanted.Amount && !E.Wanted.Api->Fetches->Terminated && !E.isPython()) {
+    if (Allocation.Name == "malloc")
+      return toCalloc(E, Allocation) &&
+             setLength(E, *Length, *Size + " + 1, 1");
+    if (Allocation.Is == Node::New && E.text(Allocation).ends_with("]"))
+      E.surround(Allocation, "", "()");
+  }
+  return setLength(E, *Length, *Size + (E.Wanted.Amount ? " + 1" : ""));
 }
 
 bool sizeFromQuery(Editor &E) {
@@ -263,9 +278,7 @@ bool addSpareByte(Editor &E, const Node &Allocation) {
       Length->Is == Node::Other)
     return false;
   if (Allocation.Name == "malloc")
-    return E.replace(*Allocation.child(0),
-                     E.text(*Allocation.child(0)).drop_back(6) + "calloc") &&
-           E.surround(*Length, "", " + 1, 1");
+    return toCalloc(E, Allocation) && E.surround(*Length, "", " + 1, 1");
   if (Allocation.Is == Node::New)
     return E.surround(*Length, "", " + 1") &&
            E.surround(Allocation, "",
