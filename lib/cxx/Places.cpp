@@ -3,6 +3,7 @@
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -141,6 +142,27 @@ bool Places::hasError(const ir::Span &Where) const {
     return false;
   const auto Next = llvm::lower_bound(Found->second, Where.Begin);
   return Next != Found->second.end() && *Next < Where.End;
+}
+
+SmallVector<StringRef> identifiersIn(StringRef Text) {
+  SmallVector<StringRef> Found;
+  auto IsWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
+  while (!Text.empty()) {
+    if (Text.consume_front("//")) {
+      Text = Text.split('\n').second;
+    } else if (Text.consume_front("/*")) {
+      Text = Text.split("*/").second;
+    } else if (Text.consume_front("\"")) {
+      while (!Text.empty() && !Text.consume_front("\"") && Text[0] != '\n')
+        Text = Text.substr(Text[0] == '\\' ? 2 : 1);
+    } else if (IsWord(Text[0])) {
+      Found.push_back(Text.take_while(IsWord));
+      Text = Text.drop_while(IsWord);
+    } else {
+      Text = Text.drop_front();
+    }
+  }
+  return Found;
 }
 
 } // namespace cujit::cxx

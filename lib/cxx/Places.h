@@ -57,6 +57,9 @@ private:
   llvm::StringMap<std::vector<unsigned>> ErrorOffsets;
 };
 
+/// The identifiers in C++ text, outside its comments and string literals.
+llvm::SmallVector<llvm::StringRef> identifiersIn(llvm::StringRef Text);
+
 } // namespace cujit::cxx
 
 #endif

@@ -1,4 +1,5 @@
 #include "lib/cxx/Rewrites.h"
+#include "lib/cxx/HiddenUses.h"
 #include "lib/cxx/Outline.h"
 #include "lib/fix/Patterns.h"
 #include "llvm/ADT/StringExtras.h"
@@ -298,7 +299,10 @@ public:
     Editor E(Wanted,
              Standard == Edition::C ? ir::Language::C : ir::Language::Cxx, Tree,
              text(Path), Added);
-    return E.finish(rewrite(E));
+    return E.finish(
+        rewrite(E) &&
+        (!affectsHiddenUse(E) ||
+         E.refuse("code that this build leaves out is affected too")));
   }
 
   StringRef text(StringRef Path) override { return Source->text(Path); }

@@ -83,28 +83,6 @@ static void collectNames(const Stmt *S, const Places &Source,
   }
 }
 
-/// The identifiers in C++ text, outside its comments and string literals.
-static SmallVector<StringRef> identifiersIn(StringRef Text) {
-  SmallVector<StringRef> Found;
-  auto IsWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
-  while (!Text.empty()) {
-    if (Text.consume_front("//")) {
-      Text = Text.split('\n').second;
-    } else if (Text.consume_front("/*")) {
-      Text = Text.split("*/").second;
-    } else if (Text.consume_front("\"")) {
-      while (!Text.empty() && !Text.consume_front("\"") && Text[0] != '\n')
-        Text = Text.substr(Text[0] == '\\' ? 2 : 1);
-    } else if (IsWord(Text[0])) {
-      Found.push_back(Text.take_while(IsWord));
-      Text = Text.drop_while(IsWord);
-    } else {
-      Text = Text.drop_front();
-    }
-  }
-  return Found;
-}
-
 void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
   if (SharesText || !Source.hasError(Text))
     return;
