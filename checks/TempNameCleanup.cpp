@@ -4,6 +4,18 @@
 
 namespace cujit::checks {
 
+/// Whether \p Name is an argument, or a field of what was made from one, as a
+/// checked copy of the caller's options is.
+static bool comesFromCaller(const State &S, Symbol Name) {
+  auto IsArgument = [&](Symbol Each) {
+    return S.info(Each).From == Origin::Argument;
+  };
+  const SymbolInfo &Info = S.info(Name);
+  const bool IsField = Info.From == Origin::Unknown && !Info.MadeAt;
+  return IsArgument(Name) ||
+         (IsField && llvm::any_of(Info.Sources, IsArgument));
+}
+
 namespace {
 
 class TempNameCleanup : public Check {
@@ -12,8 +24,7 @@ public:
 
   void onReplace(const Value &Old, const Value &New, const ir::Op &At,
                  const State &S) override {
-    if (S.info(textIdentity(S, Old)).From == Origin::Argument &&
-        S.objectOf(New)->Temporary)
+    if (comesFromCaller(S, textIdentity(S, Old)) && S.objectOf(New)->Temporary)
       Redirects.insert(&At);
   }
 
@@ -26,7 +37,7 @@ public:
 
   void onDelete(Place At, const Argument &Path, const State &S) override {
     const Symbol Deleted = textIdentity(S, Path.Held);
-    if (S.info(Deleted).From != Origin::Argument || S.isObscured(Deleted))
+    if (!comesFromCaller(S, Deleted) || S.isObscured(Deleted))
       return;
     for (const Handle &H : S.Handles) {
       if (textIdentity(S, H.Name) != Deleted)

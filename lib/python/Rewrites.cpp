@@ -93,6 +93,34 @@ static bool makeWritable(Editor &E, const Node &Made, bool ThroughCtypes) {
          E.replace(Made, Maker + E.text(Made) + ", len(" + E.text(Made) + "))");
 }
 
+/// Whether only the statements of its own function can see the variable.
+static bool isPrivate(const Editor &E, const Node &Buffer) {
+  const Node &Function = *Buffer.enclosing(Node::Function);
+  return Buffer.Is == Node::Identifier && Function.Parent &&
+         llvm::none_of(
+             llvm::ArrayRef<StringRef>{"global ", "nonlocal ", "locals(",
+                                       "vars("},
+             [&](StringRef Sign) { return E.text(Function).contains(Sign); }) &&
+         llvm::all_of(mentionsFrom(Buffer), [&](const Node *Use) {
+           return inSameFunction(*Use, Buffer);
+         });
+}
+
+/// Whether code around \p Use gives `bytes` or `bytearray` another meaning.
+static bool shadowsByteTypes(const Editor &E, const Node &Use) {
+  const Node &Function = *Use.enclosing(Node::Function);
+  const StringRef Parameters =
+      Function.Parent
+          ? E.Text.slice(Function.Begin, Function.Children.back()->Begin)
+          : "";
+  return llvm::Regex("[(,][[:space:]]*byte(s|array)[[:space:]]*[,:=)]")
+             .match(Parameters) ||
+         Function.find([](const Node &N) {
+           return N.Is == Node::Identifier &&
+                  isOneOf(N.Name, {"bytes", "bytearray"}) && N.mayBeWritten();
+         });
+}
+
 static bool writableBytes(Editor &E) {
   const Node *Fetch = E.call();
   const Node *Made = E.at(E.Wanted.Made);
@@ -105,6 +133,8 @@ static bool writableBytes(Editor &E) {
   if (!Buffer || !Buffer->Identity ||
       Buffer->Parent->Parent->Is != Node::Statement)
     return E.refuse("the bytes object has more than one name or purpose");
+  if (shadowsByteTypes(E, *Buffer))
+    return E.refuse("a variable here hides the type bytes or bytearray");
   if (!isUntouchedUntil(E, *Buffer, *Made, *Fetch) ||
       (E.Lang == ir::Language::Cython && !widenDeclaration(E, *Buffer)) ||
       !makeWritable(E, *Made, ThroughCtypes))
@@ -122,12 +152,7 @@ static bool writableBytes(Editor &E) {
     return Call && api::findFunction(Call->Name) &&
            api::findFunction(Call->Name)->Fetches && !dominates(*Fetch, *Use);
   });
-  const bool IsLocal =
-      Buffer->Is == Node::Identifier &&
-      Fetch->enclosing(Node::Function)->Parent &&
-      !E.text(*Fetch->enclosing(Node::Function)).contains("global ") &&
-      !E.text(*Fetch->enclosing(Node::Function)).contains("nonlocal ");
-  if (IsLocal && llvm::all_of(Later, [&](const Node *Use) {
+  if (isPrivate(E, *Buffer) && llvm::all_of(Later, [&](const Node *Use) {
         return !ThroughCtypes && treatsBothAlike(*Use);
       }))
     return true;
