@@ -68,6 +68,7 @@ private:
   const tidy::Settings &Settings;
   llvm::StringMap<Suppressions> Suppressed;
   Merger Merged;
+  bool HadErrors = false;
 };
 
 } // namespace
@@ -132,6 +133,7 @@ llvm::Error FileCheck::checkPython(StringRef Text) {
   auto Unit = python::lower(Path, Text, dialectOf(Kind), Settings.Names);
   if (!Unit)
     return Unit.takeError();
+  HadErrors = (*Unit)->HasSyntaxErrors;
   analyse(**Unit);
   return llvm::Error::success();
 }
@@ -167,6 +169,7 @@ llvm::Error FileCheck::checkCxx(const std::string &Text,
   if (!File.outline().touchesApi())
     return llvm::Error::success();
   llvm::Error Problem = File.parseEachArm([&](const cxx::ParsedFile &Parsed) {
+    HadErrors |= Parsed.errorsIn(Path) > 0;
     analyse(Parsed);
     return true;
   });
@@ -178,6 +181,7 @@ llvm::Error FileCheck::checkCxx(const std::string &Text,
 
 Report FileCheck::finish() {
   Report Result = Merged.take();
+  Result.Parses = !HadErrors;
   llvm::erase_if(Result.Findings, [&](const Finding &Found) {
     return !Shared.settingsFor(Found.Where.Path).Enabled.contains(Found.Check);
   });

@@ -220,6 +220,7 @@ void Outliner::expression(const Expr *Written, Node &Parent) {
   const Reference Named = referenceIn(*E, Source);
   Node &Added = add(kindOf(*E), E->getSourceRange(), Parent);
   Added.Type = typeName(E->getType());
+  Added.Decays = Added.Type == "T[]" && Written->getType()->isPointerType();
   Added.IsConst = !E->getType().isNull() && E->getType().isConstQualified();
   if (Named.NameAt.isValid() && !isa<UnaryOperator>(E)) {
     Added.Is = Named.IsMember ? Node::Member : Node::Identifier;

@@ -57,9 +57,9 @@ static bool replaceArray(Editor &E, const Node &Fetch, const Node &Array) {
   E.Result.Done = Kind::ReplaceArray;
   const Node *Declaration = soleDeclaration(&Array);
   const std::vector<const Node *> Uses = mentionsFrom(Array);
-  const StringRef Written = E.text(Array);
-  if (!Declaration || Array.IsStatic || Uses.empty() ||
-      !inSameFunction(Array, Fetch) ||
+  const StringRef Written = E.text(Declaration ? *Declaration : Array);
+  if (!Declaration || Declaration->Parent->Is != Node::Block ||
+      Array.IsStatic || Uses.empty() || !inSameFunction(Array, Fetch) ||
       !(Written.starts_with("char ") ||
         Written.starts_with("std::array<char,")) ||
       Array.find([&](const Node &N) {
@@ -71,6 +71,15 @@ static bool replaceArray(Editor &E, const Node &Fetch, const Node &Array) {
         return Use->Parent->Name == "&" || (Use->Type == "T[]" && isKept(*Use));
       }))
     return E.refuse("a pointer to the array is kept");
+  if (!llvm::all_of(Uses, [](const Node *Use) {
+        return Use->Decays || Use->Parent->Is == Node::Index ||
+               !memberUsedOn(*Use).empty();
+      }))
+    return E.refuse("the array is also used as a whole");
+  // No jump may pass the new variable's initialisation.
+  if (llvm::any_of(Declaration->Parent->Children,
+                   [](const Node *N) { return N->Is == Node::Label; }))
+    return E.refuse("the array's block has labels");
   if (!usesIgnoreSize(E, Array, Array, Fetch))
     return false;
 

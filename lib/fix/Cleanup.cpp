@@ -53,7 +53,7 @@ bool addDestroy(Editor &E) {
   if (E.Wanted.Other.End == Function.End &&
       E.Wanted.Other.Begin + 1 == Function.End)
     return dominates(*Create, *Body.Children.back()) &&
-           E.insertAfter(*Body.Children.back(), Destroy, Change::Unguarded);
+           E.insertAfter(*Body.Children.back(), Destroy, Change::Trailing);
   const Node *Exit = Function.find([&](const Node &N) {
     return (N.Is == Node::Return || N.Is == Node::Throw) &&
            N.Begin == E.Wanted.Other.Begin && !N.FromMacro;

@@ -175,6 +175,8 @@ bool Editor::insertBefore(const Node &Statement,
   const std::string Break = (newline() + indentAt(Statement.Begin)).str();
   if (isPython() ? !startsLine(Statement) : Statement.Parent->FromMacro)
     return refuse(SharesLine);
+  const Change::Form Closing =
+      Shape == Change::Leading ? Change::Trailing : Shape;
   const unsigned HeadEnd = Text.take_front(Statement.Begin).rtrim().size();
   if (NeedsBraces && startsLine(Statement) &&
       !lineBefore(HeadEnd).contains("//") &&
@@ -182,7 +184,7 @@ bool Editor::insertBefore(const Node &Statement,
     Result.Changes.push_back({Shape, HeadEnd, Statement.Begin,
                               " {" + Break + llvm::join(Lines, Break) + Break});
     Result.Changes.push_back(
-        {Shape, Statement.End, Statement.End,
+        {Closing, Statement.End, Statement.End,
          (newline() + indentAt(Statement.Parent->Begin) + "}").str()});
     return true;
   }
@@ -191,7 +193,7 @@ bool Editor::insertBefore(const Node &Statement,
         {Shape, Statement.Begin, Statement.Begin,
          (NeedsBraces ? "{ " : "") + llvm::join(Lines, " ") + " "});
     if (NeedsBraces)
-      Result.Changes.push_back({Shape, Statement.End, Statement.End, " }"});
+      Result.Changes.push_back({Closing, Statement.End, Statement.End, " }"});
     return true;
   }
   Result.Changes.push_back({Shape, Statement.Begin, Statement.Begin,

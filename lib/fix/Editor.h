@@ -64,7 +64,7 @@ public:
                 const llvm::Twine &After);
   bool remove(const Node &Statement);
   bool insertBefore(const Node &Statement, llvm::ArrayRef<std::string> Lines,
-                    Change::Form Shape = Change::Unguarded);
+                    Change::Form Shape = Change::Leading);
   bool insertAfter(const Node &Statement, llvm::ArrayRef<std::string> Lines,
                    Change::Form Shape = Change::Replace);
   /// Makes the statements from \p First to \p Last depend on \p Condition.

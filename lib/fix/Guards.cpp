@@ -1,6 +1,7 @@
 // Rewrites that skip an empty log, and nothing besides.
 #include "lib/fix/Patterns.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
@@ -88,8 +89,8 @@ bool LogWork::checksStatus(const Node &Statement) const {
 
 bool LogWork::isHarmlessCall(const Node &Call) const {
   const StringRef Name = Call.Name;
-  const auto Shows = {"print", "put",   "log",   "warn", "info",
-                      "debug", "trace", "write", "flush"};
+  const auto Shows = {"print", "put",   "log",   "warn",
+                      "info",  "debug", "trace", "flush"};
   return Call.contains(Fetch) || Call.FromMacro || lengthOperand(E, Call) ||
          Name.ends_with_insensitive("free") ||
          (!Name.contains_insensitive("fatal") && !api::findFunction(Name) &&
@@ -102,7 +103,7 @@ bool LogWork::isHarmlessCall(const Node &Call) const {
                         "pop_back", "strlen", "memset", "decode",     "encode",
                         "strip",    "rstrip", "format", "splitlines", "len",
                         "str",      "bytes",  "byref",  "string_at",  "move",
-                        ""});
+                        "write",    "fwrite", ""});
 }
 
 bool LogWork::isSkippable(const Node &Statement, bool MayHandBack) const {
@@ -146,6 +147,9 @@ bool LogWork::isSkippable(const Node &Statement, bool MayHandBack) const {
     case Node::Jump:
     case Node::Label:
       return true;
+    case Node::Construct:
+      // Opening a file creates or empties it.
+      return E.text(N).contains("fstream");
     case Node::Call:
       return N.NoReturn || (!isHarmlessCall(N) &&
                             !(MayHandBack && touchesLog(N) &&
@@ -262,6 +266,19 @@ static bool correctGuard(Editor &E, const Node &Fetch, const Node &Buffer,
   return false;
 }
 
+/// Whether a statement that does not use the log still belongs with it, as a
+/// heading or a rule does.
+static bool framesLog(const Editor &E, const Node &Statement) {
+  return !Statement.find([&](const Node &N) {
+    const StringRef Text = E.text(N);
+    return N.Is == Node::Text && !N.FromMacro &&
+           !Text.contains_insensitive("log") &&
+           !Text.contains_insensitive("warn") &&
+           llvm::count_if(Text, llvm::isAlpha) >
+               static_cast<ptrdiff_t>(Text.count('\\'));
+  });
+}
+
 static bool addGuard(Editor &E, const Node &Fetch, const Node &Buffer,
                      const std::string &Size, unsigned NotBefore) {
   const Node &Own = *outerStatement(Fetch);
@@ -281,7 +298,9 @@ static bool addGuard(Editor &E, const Node &Fetch, const Node &Buffer,
     Work.learn(**Next);
   }
   if (!std::all_of(First, std::next(Last), [&](const Node *Each) {
-        return Work.isSkippable(*Each, /*MayHandBack=*/false);
+        return Work.isSkippable(*Each, /*MayHandBack=*/false) &&
+               (Work.touchesLog(*Each) || Work.checksStatus(*Each) ||
+                framesLog(E, *Each));
       }))
     return E.refuse("the statements that use the log also do something else");
   if (Work.isNeededOutside((*First)->Begin, (*Last)->End))

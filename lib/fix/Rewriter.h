@@ -10,9 +10,12 @@ namespace cujit::fix {
 
 struct Change {
   enum Form : uint8_t {
+    /// Inserts statements that no guard may take in, ahead of whatever else is
+    /// inserted at that place.
+    Leading,
     Replace,
-    /// Inserts statements that no guard may take in.
-    Unguarded,
+    /// Like Leading, but after whatever else is inserted there.
+    Trailing,
     /// Puts Text before the range and Closing after it, and indents it.
     Guard,
   };

@@ -59,6 +59,7 @@ struct Node {
   bool IsConst = false;
   bool IsStatic = false;
   bool NoReturn = false;
+  bool Decays = false; ///< An array that is used as a pointer.
   const Node *Parent = nullptr;
   std::vector<const Node *> Children;
 

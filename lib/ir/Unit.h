@@ -54,6 +54,7 @@ public:
 
   Language Lang;
   llvm::StringRef MainFile;
+  bool HasSyntaxErrors = false; ///< Set for Python and Cython only.
   bool UsesThreads = false;
   std::map<std::string, Class, std::less<>> Classes;
   llvm::StringMap<Import> Imports;

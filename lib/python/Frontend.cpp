@@ -14,6 +14,7 @@ llvm::Expected<std::unique_ptr<ir::Unit>> lower(llvm::StringRef Path,
   auto Result = std::make_unique<ir::Unit>(
       Kind == Dialect::Cython ? ir::Language::Cython : ir::Language::Python);
   Result->MainFile = Result->intern(Path);
+  Result->HasSyntaxErrors = (*Source)->root().hasError();
   Module Scope(**Source, Names, *Result);
   Lowering::lowerModule(Scope);
   Result->Syntax = makeRewriter(std::move(*Source), Result->MainFile);
