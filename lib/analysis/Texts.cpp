@@ -96,8 +96,8 @@ Object readCString(Operation &X, const Argument &Source, Storage Into) {
   return Copy;
 }
 
-Object readText(Operation &X, const Argument &Source, std::optional<Term> Count,
-                Storage Into) {
+Object readText(Operation &X, const Argument &Source,
+                const std::optional<Term> &Count, Storage Into) {
   const Value &V = Source.Held;
   if (const auto Number = V.asConstant(); Number && !Count) {
     Object Digits = emptyText(Into);
@@ -178,8 +178,8 @@ void appendText(Operation &X, const Argument &Target, const Object &Tail) {
 
 /// A piece of a longer text. Python shows bytes inside a str as an escape.
 static Object readPart(Operation &X, const Argument &Part, Storage Into,
-                       std::optional<Term> Count = std::nullopt) {
-  Object Piece = readText(X, Part, std::move(Count), Into);
+                       const std::optional<Term> &Count = std::nullopt) {
+  Object Piece = readText(X, Part, Count, Into);
   const Object *From = X.S.objectOf(Part.Held);
   if (Into == Storage::Str && Piece.Holds && From->Kind != Storage::Str) {
     Piece.Holds->Terminated.reset();

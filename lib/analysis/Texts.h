@@ -10,8 +10,8 @@ Value makeLiteral(Operation &X);
 
 /// What reading \p Source gives: \p Count elements, or else all of a container
 /// and a pointer's text up to its terminator.
-Object readText(Operation &X, const Argument &Source, std::optional<Term> Count,
-                ir::Storage Into);
+Object readText(Operation &X, const Argument &Source,
+                const std::optional<Term> &Count, ir::Storage Into);
 Object readCString(Operation &X, const Argument &Source, ir::Storage Into);
 
 /// Puts \p Tail at the end of the text \p Target.

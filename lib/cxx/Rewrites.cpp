@@ -224,6 +224,14 @@ static bool passValue(Editor &E) {
         return Use->mayBeWritten() && Use->Parent->Name != "&";
       }))
     return E.refuse("the variable may change after its address is taken");
+  const Node *Values =
+      Given->Parent->Is == Node::List ? targetOf(*Given->Parent) : nullptr;
+  if (Values && llvm::any_of(mentionsFrom(*Values), [](const Node *Use) {
+        const Node *Reader = Use->Parent->withCasts()->Parent;
+        return Use->Parent->Is == Node::Index && Reader->Is == Node::Unary &&
+               Reader->Name == "*";
+      }))
+    return E.refuse("later code reads the option through the pointer");
   const StringRef Name = E.text(Number);
   if (E.Lang == ir::Language::C)
     return E.replace(*Address->withCasts(), "(void *)(size_t)" + Name);

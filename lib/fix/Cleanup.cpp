@@ -36,6 +36,28 @@ createdHandle(const Editor &E, const Node &Create) {
                   .str());
 }
 
+/// Whether other code gets a name or image that dies with the handle.
+static bool handsOutLoan(const Node &Function) {
+  return Function.find([](const Node &Call) {
+    const api::Function *Api =
+        Call.Is == Node::Call ? api::findFunction(Call.Name) : nullptr;
+    const auto Position =
+        Api ? Api->position(api::Role::BorrowedOut) : std::nullopt;
+    const Node *Loan =
+        Position ? variableBehind(Call.child(*Position + 1)) : nullptr;
+    return Loan &&
+           llvm::any_of(mentionsFrom(*Loan, Call.End), [](const Node *Use) {
+             const Node *Taker = callTaking(*Use);
+             const auto Readers = {"cu",    "hip",    "nv",  "mem",    "str",
+                                   "print", "fprint", "put", "fwrite", "write"};
+             return Taker && Taker->Is == Node::Call &&
+                    llvm::none_of(Readers, [&](StringRef Start) {
+                      return StringRef(Taker->Name).starts_with(Start);
+                    });
+           });
+  });
+}
+
 bool addDestroy(Editor &E) {
   const Node *Create = E.call();
   if (!Create)
@@ -47,6 +69,11 @@ bool addDestroy(Editor &E) {
   if (!Handle || !Callee || Handle->first->Is != Node::Identifier ||
       (Loop && !Loop->FromMacro) || !E.Wanted.Exact)
     return E.refuse("no single added call is right on every path");
+  if (handsOutLoan(Function) ||
+      llvm::any_of(mentionsFrom(*Handle->first), [&](const Node *Use) {
+        return !inSameFunction(*Use, *Create);
+      }))
+    return E.refuse("other code may use the handle, or what it owns, later");
   const std::string Destroy = E.statement(*Callee + "(" + Handle->second + ")");
 
   const Node &Body = *Function.Children.back();

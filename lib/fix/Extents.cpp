@@ -66,6 +66,16 @@ static const Node *textExpression(const Editor &E, const Node &Fetch,
              : nullptr;
 }
 
+/// Whether the count is itself stored, as in a file that starts with it.
+static bool isRecorded(const Node &Count, const Node &Fetch) {
+  return Count.Identity &&
+         llvm::any_of(mentionsFrom(Count, Fetch.End), [](const Node *Use) {
+           const Node *Taker =
+               Use->Parent->Name == "&" ? callTaking(*Use->Parent) : nullptr;
+           return Taker && !api::findFunction(Taker->Name);
+         });
+}
+
 bool dropTerminator(Editor &E) {
   const Node *Fetch = E.call();
   if (!Fetch)
@@ -78,7 +88,8 @@ bool dropTerminator(Editor &E) {
       return E.refuse(AlsoForOthers);
     const bool IsCompared = isOneOf(Copy->Name, {"fwrite", "write"}) &&
                             Copy->Parent->Is != Node::Statement;
-    if (IsCompared || !E.Wanted.Exact || Count->Is == Node::Other)
+    if (IsCompared || isRecorded(*Count, *Fetch) || !E.Wanted.Exact ||
+        Count->Is == Node::Other)
       return E.refuse("the count is used for more than the copy");
     return E.surround(*Count, "", " - 1");
   }
@@ -88,6 +99,9 @@ bool dropTerminator(Editor &E) {
   if (!Text || Text->Is == Node::Binary || Text->Is == Node::Other ||
       Text->Is == Node::Cast)
     return E.refuse(AlsoForOthers);
+  if (const Node *Write = callTaking(*Text);
+      Write && Write->Name == "write" && Write->Parent->Is != Node::Statement)
+    return E.refuse("the count is used for more than the copy");
   return E.surround(*Text, "", "[:-1]");
 }
 

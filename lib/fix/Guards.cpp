@@ -28,6 +28,8 @@ public:
   /// Whether something outside [Begin, End) needs a variable that is set
   /// inside.
   bool isNeededOutside(unsigned Begin, unsigned End) const;
+  /// Whether code after \p If reads a text that skipping it would leave unset.
+  bool isReadUnset(const Node &If) const;
 
 private:
   using Variables = llvm::SmallPtrSet<const void *, 4>;
@@ -204,6 +206,35 @@ bool LogWork::isNeededOutside(unsigned Begin, unsigned End) const {
   });
 }
 
+bool LogWork::isReadUnset(const Node &If) const {
+  return Fetch.enclosing(Node::Function)->find([&](const Node &Use) {
+    if (Use.Begin < If.End || Use.Is != Node::Identifier ||
+        !Texts.contains(Use.Identity) || Use.Type == "string" ||
+        Use.Parent->Is == Node::Delete ||
+        (callTaking(Use) && callTaking(Use)->Name == "free"))
+      return false;
+    // Python's text can start as an empty literal.
+    return !E.isPython() ||
+           llvm::none_of(mentionsFrom(Use), [&](const Node *N) {
+             return N->End <= If.Begin && N->mayBeWritten() &&
+                    N->Parent->Children.back()->Is == Node::Text;
+           });
+  });
+}
+
+/// Whether a branch that was meant for a missing log does no harm to an empty
+/// one: it raises nothing, and returns nothing but an empty text.
+static bool toleratesEmptyLog(const Editor &E, const Node *Branch) {
+  return !Branch || !Branch->find([&](const Node &N) {
+    if (N.Is == Node::Return)
+      return N.child(0) &&
+             !isOneOf(E.text(*N.child(0)), {"\"\"", "''", "b\"\"", "b''", "{}",
+                                            "std::string()", "std::string{}"});
+    return N.Is == Node::Throw || N.Is == Node::Jump || N.NoReturn ||
+           (N.Is == Node::Call && StringRef(N.Name).ends_with("exit"));
+  });
+}
+
 static std::optional<WrongTest> wrongTestOn(const Editor &E,
                                             const Node &Mention) {
   const Node *Size = &Mention;
@@ -254,9 +285,12 @@ static bool correctGuard(Editor &E, const Node &Fetch, const Node &Buffer,
     LogWork Work(E, Fetch, Buffer);
     for (const Node *Each : Skipped)
       Work.learn(*Each);
-    if (!llvm::all_of(Skipped, [&](const Node *Each) {
-          return Work.isSkippable(*Each, /*MayHandBack=*/true);
-        }))
+    if (!llvm::all_of(Skipped,
+                      [&](const Node *Each) {
+                        return Work.isSkippable(*Each, /*MayHandBack=*/true);
+                      }) ||
+        !toleratesEmptyLog(E, If->child(Wrong->HoldsIfEmpty ? 1 : 2)) ||
+        (If->contains(Fetch) && Work.isReadUnset(*If)))
       continue;
     E.Result.Done = Kind::CorrectGuard;
     return E.replace(*Wrong->Test,

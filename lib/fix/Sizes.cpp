@@ -204,6 +204,12 @@ bool sizeFromQuery(Editor &E) {
     return E.refuse(FarAway);
   if (!usesIgnoreSize(E, *Buffer, *Allocation, *Fetch))
     return false;
+  if (llvm::any_of(mentionsFrom(*Buffer, Fetch->End), [&](const Node *Use) {
+        return isOneOf(memberUsedOn(*Use), {"size", "length"}) &&
+               Use->Parent->Parent->Parent->Name == "+" &&
+               !E.Wanted.Api->Fetches->Terminated;
+      }))
+    return E.refuse("later code makes up for the missing byte");
   if (resizeAllocation(E, *Allocation, *Buffer, *Fetch))
     return true;
   // A container that is sized too early can be sized again where it is filled.

@@ -27,7 +27,9 @@ public:
                         const Diagnostic &Info) override {
     // A warning that -Werror raised has dropped no code.
     if (Level >= DiagnosticsEngine::Error && Info.getLocation().isValid() &&
-        Engine->getDiagnosticIDs()->getWarningOptionForDiag(Info.getID()).empty())
+        Engine->getDiagnosticIDs()
+            ->getWarningOptionForDiag(Info.getID())
+            .empty())
       Places.push_back(Info.getLocation());
     Next->HandleDiagnostic(Level, Info);
   }

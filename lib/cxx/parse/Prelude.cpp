@@ -84,7 +84,8 @@ std::string precompiledPrelude(const Input &File, StringRef CacheFolder) {
     return "";
   }
   // llvm::pruneCache looks after files with this prefix.
-  std::string Path = (CacheFolder + "/llvmcache-" + cacheKey(Command, **Invocation)).str();
+  std::string Path =
+      (CacheFolder + "/llvmcache-" + cacheKey(Command, **Invocation)).str();
   if (fs::exists(Path))
     return Path;
 
