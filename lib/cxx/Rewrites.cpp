@@ -29,6 +29,14 @@ static bool isKept(const Node &Mention) {
                           {"push_back", "emplace_back", "emplace", "insert"}));
 }
 
+/// Whether a pointer is computed from \p Use, as `p = strstr(text, x)` does.
+static bool leadsToPointer(const Node *Use) {
+  for (const Node *At = Use; At != Use->statement(); At = At->Parent)
+    if (const Node *Target = targetOf(*At); Target && Target->Type == "T*")
+      return true;
+  return false;
+}
+
 static bool becomeVector(Editor &E, const Node &Array,
                          llvm::ArrayRef<const Node *> Uses) {
   E.include("vector", *Array.enclosing(Node::Function));
@@ -89,6 +97,12 @@ static bool replaceArray(Editor &E, const Node &Fetch, const Node &Array) {
   const bool Stays = (Known && Known->holdsAt(*Declaration)) ||
                      E.Text.slice(Declaration->End, Own.Begin).trim().empty();
   const Node &Place = Stays ? *Declaration : Own;
+  if (Own.Is == Node::If && !Own.FromMacro && !Own.child(0)->contains(Fetch))
+    return E.refuse("the array is also used where nothing is fetched");
+  // The new buffer may end sooner than the array did.
+  if ((E.Lang == ir::Language::C || !Stays) &&
+      llvm::any_of(Uses, leadsToPointer))
+    return E.refuse("a pointer to the array is kept");
   if (!Stays &&
       (!Own.contains(*Uses.front()) || !Own.Parent->contains(*Uses.back())))
     return E.refuse("the array is used where its size is not yet known");

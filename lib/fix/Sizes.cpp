@@ -22,6 +22,22 @@ static std::string likeFetch(const Editor &E, const Node &Fetch,
                    : E.statement(Query);
 }
 
+/// Whether a call between \p From and the fetch may compile the program anew,
+/// through another name for \p Handle.
+static bool mayBeCompiledAfter(const Node &From, const Node &Fetch,
+                               const Node &Handle) {
+  const bool IsOwn = Handle.Is == Node::Identifier &&
+                     llvm::any_of(mentionsFrom(Handle), [&](const Node *Use) {
+                       return Use->End <= From.Begin && Use->mayBeWritten();
+                     });
+  return !IsOwn && Fetch.enclosing(Node::Function)->find([&](const Node &N) {
+    return N.Is == Node::Call && From.End <= N.Begin && N.End <= Fetch.Begin &&
+           !N.FromMacro && !N.NoReturn &&
+           !StringRef(N.Name).contains("print") &&
+           !isOneOf(N.Name, {"memset", "free", "data", "size", "len"});
+  });
+}
+
 std::optional<std::string> obtainSize(Editor &E, const Node &Fetch,
                                       const Node &Statement,
                                       std::vector<std::string> &NewLines) {
@@ -38,6 +54,7 @@ std::optional<std::string> obtainSize(Editor &E, const Node &Fetch,
                    [](const Node *N) { return N->Is == Node::Label; });
   if (!Callee || !Variable || !isPure(*Handle) || HasLabels ||
       E.Lang == ir::Language::Cython ||
+      mayBeCompiledAfter(Statement, Fetch, *Variable) ||
       (Declared && Declared->enclosing(Node::Function) &&
        Declared->End > Statement.Begin) ||
       llvm::any_of(mentionsFrom(*Variable, Statement.Begin),

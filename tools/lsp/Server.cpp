@@ -246,7 +246,7 @@ bool Server::checkNext() {
   return true;
 }
 
-llvm::Error serve(audit::CheckerOptions Options, std::chrono::seconds Limit) {
+llvm::Error serve(audit::CheckerOptions &&Options, std::chrono::seconds Limit) {
   Options.FindDatabase = true;
   auto Original = audit::Checker::create(std::move(Options));
   if (!Original)

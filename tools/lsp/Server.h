@@ -9,7 +9,7 @@ namespace cujit::lsp {
 
 /// Talks to an editor over standard input and output until it leaves, giving
 /// each check up to \p Limit. Fails if it leaves without a shutdown.
-llvm::Error serve(audit::CheckerOptions Options, std::chrono::seconds Limit);
+llvm::Error serve(audit::CheckerOptions &&Options, std::chrono::seconds Limit);
 
 } // namespace cujit::lsp
 
