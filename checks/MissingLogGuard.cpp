@@ -35,6 +35,7 @@ public:
     // What becomes of a caller's raw buffer is the caller's business.
     const bool CallersBuffer = !Buffer || (Buffer->External && !Buffer->Length);
     const bool AfterFailure = hasFailed(H, S) || S.OtherFailure || S.Unsure ||
+                              !S.Exception.empty() ||
                               (H && S.isObscured(H->CompileStatus));
 
     Draft Found = draft(W.Call->At, S, Severity::Warning,
@@ -84,6 +85,12 @@ public:
     // Text that did not parse may be the very test.
     Known->TestedLater |= U.At.At->has(ir::Unparsed) &&
                           llvm::StringRef(U.At.At->Name).starts_with("if ");
+    // An assertion shows its message only when it fails.
+    if (U.How == Use::Escape &&
+        llvm::StringRef(U.At.At->Name).starts_with("assert")) {
+      Known->HandedBack = true;
+      return;
+    }
     // A call whose result is used may only be converting the text.
     const bool Converts = U.How == Use::Escape &&
                           (!U.At.At->has(ir::Discarded) || editsInPlace(U));

@@ -53,12 +53,36 @@ private:
 
 } // namespace
 
+/// The arguments of `function(*args)` or `function(*args, **keywords)`.
+static std::optional<llvm::SmallVector<Item>>
+forwardedArguments(const Operation &X, size_t First) {
+  const std::vector<std::string> &Spreads = X.O.Keywords;
+  const Object *Tuple = X.S.find(X.arg(First).Target);
+  if (Spreads.empty() || Spreads.size() > 2 || Spreads[0] != "*" ||
+      Spreads.back()[0] != '*' || X.Args.size() - First != Spreads.size() ||
+      !Tuple || !Tuple->isGrowable() || Tuple->Open || Tuple->Loose)
+    return std::nullopt;
+  return llvm::SmallVector<Item>(Tuple->Items);
+}
+
 bool ApiModel::bindArguments(size_t First) {
   llvm::SmallVector<size_t> Wanted;
   for (const auto &[Index, Param] : llvm::enumerate(Fn.Parameters))
     if (!returnsResults() || !api::isResult(Param.Use))
       Wanted.push_back(Index);
   Call.Args.resize(Fn.Parameters.size());
+  if (const auto Forwarded = forwardedArguments(X, First)) {
+    if (Forwarded->size() != Wanted.size())
+      return false;
+    for (const auto &[Position, Given] : llvm::zip(Wanted, *Forwarded))
+      Call.Args[Position] = {Given.Held, Given.Where};
+    // The fault lies with the wrapper's caller.
+    if (Call.NamedAt && X.F.Call->Caller) {
+      Call.At = {X.F.Call->CallSite, X.F.Call->Caller};
+      Call.NamedAt = nullptr;
+    }
+    return true;
+  }
   if (X.Args.size() - First != Wanted.size())
     return false;
   const size_t FirstKeyword = X.Args.size() - X.O.Keywords.size();

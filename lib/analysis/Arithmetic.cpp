@@ -86,8 +86,14 @@ static std::optional<Term> difference(Operation &X, const Value &A,
     };
     return IsOwn(A) && IsOwn(B) ? std::optional(Term(1)) : std::nullopt;
   }
-  if (auto First = pairRank(S, A), Second = pairRank(S, B); First && Second)
-    return *First - *Second;
+  if (auto First = pairRank(S, A), Second = pairRank(S, B); First && Second) {
+    // A binding's (status,) is compared as the status itself.
+    const auto &Left = S.find(A.Target)->Items;
+    const auto &Right = S.find(B.Target)->Items;
+    return Left.size() == 1 && Right.size() == 1
+               ? Left[0].Held.Amount - Right[0].Held.Amount
+               : *First - *Second;
+  }
   if (X.O.Oper == Operator::Equal || X.O.Oper == Operator::NotEqual)
     return textDifference(S, A, B);
   return std::nullopt;

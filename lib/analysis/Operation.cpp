@@ -150,8 +150,12 @@ Value Operation::load(const Value &Pointer) {
     Info.From = Origin::OtherVersion;
   // A part of an unknown result depends on what the whole depended on.
   if (const Symbol Whole =
-          S.world().identity(Which.Parent ? Which.Parent : Id).Pointer)
+          S.world().identity(Which.Parent ? Which.Parent : Id).Pointer) {
     Info.Sources = S.info(Whole).Sources;
+    // A test of an enumerator's name is a test of the status.
+    if (S.info(Whole).From == Origin::Status)
+      Info.Sources.push_back(Whole);
+  }
   return Value::symbol(S.world().symbol(
       {nullptr, nullptr, (uint64_t{Id} << 32) | From->Epoch, Index}, Info));
 }

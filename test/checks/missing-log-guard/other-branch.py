@@ -32,3 +32,14 @@ def starts_empty(program):
         log = bytearray(size)
         nvrtc.nvrtcGetProgramLog(program, log)  # FINDING:
     print(log.decode())
+
+
+def in_handler(program, built):
+    try:
+        if not built:
+            raise RuntimeError("no kernel")
+    except RuntimeError:
+        _, size = nvrtc.nvrtcGetProgramLogSize(program)
+        log = bytearray(size)
+        nvrtc.nvrtcGetProgramLog(program, log)  # STRICT:
+        print(log.decode())

@@ -20,3 +20,6 @@ class Library:
         text = create_string_buffer(size.value)
         self.check(self.lib.nvrtcGetProgramLog(program, text))  # STRICT:
         return text.value.decode()
+
+    def expect_success(self, test, status, program):
+        test.assertEqual(status, 0, self.log(program))
