@@ -27,6 +27,8 @@ struct Draft {
   bool StrictOnly = false;
   /// Rests on what the root's callers do; if they are in view, they decide.
   bool Latent = false;
+  /// Even a caller that is too large to follow to its end may mend it.
+  bool LeftToCaller = false;
   /// It is about a retrieval's destination, which makes the site faulty.
   const ApiCall *Condemns = nullptr;
 

@@ -25,10 +25,10 @@ void Collector::beginRoot(const Root &Start) {
 
 void Collector::endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
                         bool Complete) {
-  if (Complete && Current.size() == 1)
+  if (Current.size() == 1)
     for (const ir::Function *Fn : Entered)
       if (Fn != Current.front())
-        SeenFromCaller.push_back(Fn->Where);
+        (Complete ? SeenFromCaller : PartlySeenFromCaller).push_back(Fn->Where);
   if (Complete)
     return;
   RanOutOfSteps = true;
@@ -136,7 +136,10 @@ std::vector<Collector::Entry> Collector::settleEntries() const {
   for (const Entry &Each : Entries) {
     // One order of an object's methods that is safe may be the intended one.
     const bool Doubted =
-        Each.From.FromLife && Each.Found.Condemns && isShownSafe(Each.Where);
+        (Each.From.FromLife && Each.Found.Condemns &&
+         isShownSafe(Each.Where)) ||
+        (Each.Found.LeftToCaller &&
+         llvm::is_contained(PartlySeenFromCaller, Each.From.Root->Where));
     if (!Settings.Enabled.contains(Each.Check) || isOverruled(Each.From) ||
         Doubted)
       continue;

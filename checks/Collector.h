@@ -64,6 +64,8 @@ private:
   std::vector<Opinion> Opinions;
   /// Functions, by place, that were analysed in full as part of a caller.
   std::vector<ir::Span> SeenFromCaller;
+  /// Likewise, but from a caller that ran out of steps.
+  std::vector<ir::Span> PartlySeenFromCaller;
   bool RanOutOfSteps = false;
 };
 

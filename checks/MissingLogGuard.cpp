@@ -129,6 +129,7 @@ public:
       for (Draft &Found : Known.Drafts) {
         Found.StrictOnly |=
             Known.HandedBack && !Known.HandedBackWithNul && !Known.ShownAt;
+        Found.LeftToCaller = Known.HandedBackWithNul && !Known.ShownAt;
         submit(std::move(
             Found.note(Known.ShownAt, "the log is used here, empty or not")));
       }

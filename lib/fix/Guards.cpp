@@ -93,7 +93,11 @@ bool LogWork::isHarmlessCall(const Node &Call) const {
   const StringRef Name = Call.Name;
   const auto Shows = {"print", "put",   "log",   "warn",
                       "info",  "debug", "trace", "flush"};
-  return Call.contains(Fetch) || Call.FromMacro || lengthOperand(E, Call) ||
+  // `other.assign(...)` sizes something besides the log.
+  const bool SizesLog =
+      lengthOperand(E, Call) &&
+      (E.isPython() || !receiverOf(Call) || touchesLog(*receiverOf(Call)));
+  return Call.contains(Fetch) || Call.FromMacro || SizesLog ||
          Name.ends_with_insensitive("free") ||
          (!Name.contains_insensitive("fatal") && !api::findFunction(Name) &&
           llvm::any_of(Shows,
@@ -153,9 +157,10 @@ bool LogWork::isSkippable(const Node &Statement, bool MayHandBack) const {
       // Opening a file creates or empties it.
       return E.text(N).contains("fstream");
     case Node::Call:
-      return N.NoReturn || (!isHarmlessCall(N) &&
-                            !(MayHandBack && touchesLog(N) &&
-                              isOneOf(N.Name, {"append", "push_back"})));
+      return N.NoReturn ||
+             (!isHarmlessCall(N) &&
+              !(MayHandBack && touchesLog(N) &&
+                isOneOf(N.Name, {"append", "assign", "push_back"})));
     case Node::Assign: {
       const Node *Target = variableBehind(N.child(0));
       const bool IsOwn =

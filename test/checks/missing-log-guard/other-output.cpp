@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <fstream>
 #include <nvrtc.h>
+#include <string>
 #include <vector>
 
 void writeStatusFile(const char *text);
@@ -43,4 +44,13 @@ void callsWriter(nvrtcProgram prog) {
   nvrtcGetProgramLog(prog, log.data()); // FINDING:
   // NO-FIX:
   writeStatusFile(log.data());
+}
+
+void replacesCallersText(nvrtcProgram prog, std::string *text) {
+  size_t size;
+  nvrtcGetProgramLogSize(prog, &size);
+  std::vector<char> log(size);
+  nvrtcGetProgramLog(prog, log.data()); // FINDING:
+  // NO-FIX:
+  text->assign(log.data(), size);
 }
