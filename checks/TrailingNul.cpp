@@ -64,7 +64,7 @@ public:
              "the " + Noun +
                  " is written to a file with its terminator, which text tools "
                  "take for binary data",
-             readBackIn(*root().Owner) == ReadBack::Likely);
+             readBack() == ReadBack::Likely);
     else if (U.How == Use::Extend)
       report(U.At, S, *U.Used, U.Where,
              "text is appended after the terminator of the " + Noun +
@@ -90,6 +90,13 @@ public:
   }
 
 private:
+  /// Scans the whole unit, so it is done once, and only if there is a fault.
+  ReadBack readBack() const {
+    if (!KnownReadBack)
+      KnownReadBack = readBackIn(*root().Owner);
+    return *KnownReadBack;
+  }
+
   void report(Place At, const State &S, const Object &Text,
               const ir::Span *Where, const llvm::Twine &Harm,
               bool StrictOnly) const {
@@ -100,7 +107,7 @@ private:
       Found.note(Fetch.At, "it is fetched here, terminator and all");
     Found.StrictOnly = StrictOnly;
     const Term Size = Term::of(Text.Holds->Size);
-    if (readBackIn(*root().Owner) == ReadBack::No && Text.Length &&
+    if (readBack() == ReadBack::No && Text.Length &&
         *Text.Length - Text.Holds->Start == Size &&
         Text.Holds->Output->Holds != api::Content::PtxOrBinary) {
       fix::Repair &R =
@@ -113,6 +120,8 @@ private:
     }
     submit(std::move(Found));
   }
+
+  mutable std::optional<ReadBack> KnownReadBack;
 };
 
 } // namespace

@@ -1,4 +1,5 @@
 // The methods and operators of standard classes, as builtins.
+#include "lib/api/Names.h"
 #include "lib/cxx/Lowering.h"
 
 using namespace clang;
@@ -9,10 +10,6 @@ using ir::Builtin;
 using ir::Operator;
 using ir::Reg;
 using ir::Storage;
-
-static bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
-  return llvm::is_contained(Names, Name);
-}
 
 /// The type that the object was written with, before any cast to a base.
 static QualType writtenType(const Expr *Object, bool ThroughPointer = false) {

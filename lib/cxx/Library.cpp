@@ -1,4 +1,5 @@
 // The free functions of the C and C++ libraries, as builtins.
+#include "lib/api/Names.h"
 #include "lib/cxx/Lowering.h"
 
 using namespace clang;
@@ -9,10 +10,6 @@ using ir::Builtin;
 using ir::Operator;
 using ir::Reg;
 using ir::Storage;
-
-static bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
-  return llvm::is_contained(Names, Name);
-}
 
 std::optional<Lowering::Operand>
 Lowering::memoryFunction(StringRef Name, const CallSite &Call) {

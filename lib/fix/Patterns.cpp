@@ -4,10 +4,6 @@ using llvm::StringRef;
 
 namespace cujit::fix {
 
-bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
-  return llvm::is_contained(Names, Name);
-}
-
 bool isNumber(const Editor &E, const Node *N, StringRef Digits) {
   return N && N->withoutCasts()->Is == Node::Number &&
          E.text(*N->withoutCasts()).rtrim("uUlL") == Digits;

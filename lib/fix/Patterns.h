@@ -2,12 +2,11 @@
 #ifndef CUJIT_FIX_PATTERNS_H
 #define CUJIT_FIX_PATTERNS_H
 
+#include "lib/api/Names.h"
 #include "lib/fix/Editor.h"
 
 namespace cujit::fix {
 
-bool isOneOf(llvm::StringRef Name,
-             std::initializer_list<llvm::StringRef> Names);
 bool isNumber(const Editor &E, const Node *N, llvm::StringRef Digits);
 llvm::ArrayRef<const Node *> argumentsOf(const Node &Call);
 /// The object whose method \p Call calls.

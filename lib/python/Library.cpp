@@ -1,5 +1,6 @@
 // Python's built-in functions, ctypes, cffi and the standard library, as
 // builtins.
+#include "lib/api/Names.h"
 #include "lib/python/Lowering.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -9,10 +10,6 @@ using cujit::ir::Storage;
 using llvm::StringRef;
 
 namespace cujit::python {
-
-static bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
-  return llvm::is_contained(Names, Name);
-}
 
 int64_t ctypesSize(StringRef Name) {
   if (isOneOf(Name, {"c_char", "c_byte", "c_ubyte", "c_int8", "c_uint8"}))
