@@ -9,8 +9,10 @@
 static decltype(&nvrtcCreateProgram) RealCreate;
 static decltype(&nvrtcDestroyProgram) RealDestroy;
 
-static nvrtcResult report(nvrtcResult Status, const char *Line) {
-  if (Status == NVRTC_SUCCESS && write(STDERR_FILENO, Line, strlen(Line)) < 0)
+static nvrtcResult report(nvrtcResult Status, const char *Done,
+                          const char *Refused) {
+  const char *Line = Status == NVRTC_SUCCESS ? Done : Refused;
+  if (write(STDERR_FILENO, Line, strlen(Line)) < 0)
     _exit(2);
   return Status;
 }
@@ -20,11 +22,12 @@ static nvrtcResult create(nvrtcProgram *Program, const char *Source,
                           const char *const *Headers,
                           const char *const *HeaderNames) {
   return report(RealCreate(Program, Source, Name, Count, Headers, HeaderNames),
-                "program created\n");
+                "program created\n", "creation refused\n");
 }
 
 static nvrtcResult destroy(nvrtcProgram *Program) {
-  return report(RealDestroy(Program), "program destroyed\n");
+  return report(RealDestroy(Program), "program destroyed\n",
+                "destroy refused\n");
 }
 
 // NOLINTBEGIN(readability-identifier-naming): the loader chooses the names.

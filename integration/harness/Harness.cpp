@@ -168,7 +168,7 @@ static void enterContext() {
   CHECK(cuCtxSetCurrent(Context));
 }
 
-int main(int Count, char **Values) {
+int runJob(int Count, char **Values) {
   if (Count < 4) {
     std::fputs("usage: program SM LAUNCH DEBUG [NVRTC-OPTION...]\n", stderr);
     return 2;

@@ -41,6 +41,8 @@ void printLog(nvrtcProgram Program);
 /// Runs after a compile that succeeded, and calls one of the `use` functions.
 void fetchCode(nvrtcProgram Program);
 
+/// Reads the command line and the source, and calls build.
+int runJob(int Count, char **Values);
 /// Compiles, then calls printLog and fetchCode.
 int compileAndUse(nvrtcProgram Program, const struct Job *Work);
 /// Given the status of a compile, prints the logs and uses the code.

@@ -164,6 +164,10 @@ def run(case: str, sm: str, on_gpu: str, debug: str, *options: str) -> None:
         launch(image)
 
 
+def shared_byte_has_changed() -> bool:
+    return any(bytes([value])[0] != value for value in range(256))
+
+
 def main() -> int:
     # The bindings reuse a library that is already loaded, so that they and the
     # cases that use ctypes get the same one.
@@ -176,7 +180,7 @@ def main() -> int:
         traceback.print_exc()
         return 2
     finally:
-        if any(bytes([value])[0] != value for value in range(256)):
+        if shared_byte_has_changed():
             print("a shared one-byte object has changed", file=sys.stderr)
     return 0
 

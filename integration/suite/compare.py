@@ -15,7 +15,7 @@ from .programs import Observation, Program
 COMPARED = ("status", "log", "code", "output", "result_type", "files")
 
 
-def _brief(value: object) -> str:
+def brief(value: object) -> str:
     text = repr(value)
     return text if len(text) <= 300 else f"{text[:150]} ... {text[-150:]}"
 
@@ -24,7 +24,7 @@ def _differences(before: Observation, after: Observation) -> Iterator[str]:
     for name in COMPARED:
         old, new = getattr(before, name), getattr(after, name)
         if old != new:
-            yield f"differs in {name}\n  before: {_brief(old)}\n  after:  {_brief(new)}"
+            yield f"differs in {name}\n  before: {brief(old)}\n  after:  {brief(new)}"
 
 
 def _faults(
@@ -71,7 +71,7 @@ def _compare_on(
     if shows_harm and not harm.is_shown(pair):
         yield (
             f"before does not show {wake.harm}; it exits with {before.status} and "
-            f"prints {_brief(before.log)}\n{before.errors[:2000]}"
+            f"prints {brief(before.log)}\n{before.errors[:2000]}"
         )
     if not harm.is_fatal:
         yield from _differences(harm.without_trace(pair), after)

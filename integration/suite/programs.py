@@ -15,7 +15,7 @@ from .outcome import Failure, run_tool
 SANITIZE = ("-g", "-fsanitize=address", "-fno-omit-frame-pointer")
 SHARED = ("-shared", "-fPIC")
 LIBRARIES = ("nvrtc", "nvvm", "nvJitLink", "nvptxcompiler", "cuda-link")
-HARNESS_UNITS = ("Harness", "Tripwires")
+HARNESS_UNITS = ("Harness", "Main", "Tripwires")
 TRIPWIRES = ("malloc", "free", "nvrtcCompileProgram", "nvrtcGetPTX")
 TIMEOUT_SECONDS = 300
 
@@ -66,7 +66,7 @@ def _build_cython(machine: Machine, source: Path) -> None:
     _compile(machine, module, *SHARED, f"-I{headers}", generated)
 
 
-def _sanitizer_preload(machine: Machine) -> str:
+def sanitizer_preload(machine: Machine) -> str:
     def find(name: str) -> str:
         return run_tool([machine.compiler, f"-print-file-name={name}"]).strip()
 
@@ -118,7 +118,7 @@ class Program:
         if not launch:
             env["LD_AUDIT"] = str(self._machine.work / "audit.so")
         if sanitize and not self._case.is_native:
-            env["LD_PRELOAD"] = _sanitizer_preload(self._machine)
+            env["LD_PRELOAD"] = sanitizer_preload(self._machine)
             env["PYTHONMALLOC"] = "malloc"
         arguments = [self._machine.sm, int(launch), int(given.debug)]
         done = subprocess.run(

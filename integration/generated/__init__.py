@@ -1,0 +1,1 @@
+"""Differential tests of --fix on generated programs."""

@@ -1,0 +1,3 @@
+#include "Harness.h"
+
+int main(int Count, char **Values) { return runJob(Count, Values); }
