@@ -155,6 +155,7 @@ class Bench:
                 "PYTHONMALLOC": "malloc",
                 "PYTHONPATH": f"{_UNSEEN}:{env['PYTHONPATH']}",
                 "PYTHONPYCACHEPREFIX": str(self.machine.work / "pycache"),
+                "PYTHONDONTWRITEBYTECODE": "",
                 "OPENBLAS_NUM_THREADS": "1",
             }
         return env

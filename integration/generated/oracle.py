@@ -46,9 +46,13 @@ def _comments(text: str, language: str) -> Counter[str]:
     return Counter(filter(None, map(str.strip, parts)))
 
 
-def _without_lengths(run: Run) -> Run:
-    output, errors = run.printed
-    return replace(run, printed=(re.sub(rb"length=.*\n", b"", output), errors))
+def _without_lengths(run: Run, input_name: str) -> Run:
+    """Drops what shows how much room a buffer has, which a mending may choose."""
+    output, errors = re.sub(rb"length=.*\n", b"", run.printed[0]), run.printed[1]
+    if not input_name.startswith("long-"):
+        return replace(run, printed=(output, errors))
+    printed = (output.replace(b"\0", b""), errors.replace(b"\0", b""))
+    return replace(run, printed=printed, code=run.code and run.code.rstrip(b"\0"))
 
 
 class Oracle:
@@ -104,7 +108,7 @@ class Oracle:
     def _differences(self, name: str, after: Run) -> Iterator[Harm]:
         before = self._before.runs[name]
         if before.death:
-            after = _without_lengths(after)
+            after = _without_lengths(after, name)
         for aspect, kind in COMPARED.items():
             value, expected = getattr(after, aspect), getattr(before, aspect)
             if not before.death and value == expected:
@@ -112,7 +116,7 @@ class Oracle:
             for faults in self._mendings():
                 if before.death or any(aspect in f.mends.split() for f in faults):
                     twin = self._twin(faults).runs[name]
-                    twin = _without_lengths(twin) if before.death else twin
+                    twin = _without_lengths(twin, name) if before.death else twin
                     if not twin.death and value == getattr(twin, aspect):
                         break
                     if before.death and not twin.death:

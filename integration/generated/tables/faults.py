@@ -1,4 +1,4 @@
-"""The faults that are planted. Each row of FAULTS is one check's."""
+"""The faults that are planted. FAULTS, at the end, has a row for each check."""
 
 from dataclasses import replace
 
@@ -95,12 +95,14 @@ UNDERSIZED = [
 ]
 
 
+# While the shared space is a NUL, print() separates its arguments with that.
+_SHARED = "shared_byte printed"
+
+
 def _immutable(name: str, value: str, weight: float = 1) -> Piece:
     """Where a log's size can be 1, this may be CPython's shared object."""
     holes = {"@_value": value}
-    return Piece(
-        name, py=holes, gives="@-immutable", weight=weight, mends="shared_byte"
-    )
+    return Piece(name, py=holes, gives="@-immutable", weight=weight, mends=_SHARED)
 
 
 CONST = in_sections(
@@ -134,7 +136,7 @@ ALIASED = [
             py={"log_value": f"«{value}¦bytes($log_size)»"},
             needs="size-one",
             gives="log-immutable",
-            mends="shared_byte",
+            mends=_SHARED,
             section="log",
         )
         for name, value in {
@@ -183,7 +185,26 @@ def _wrong_test(name: str, test: str, weight: float = 1) -> Piece:
     return _guard(name, {"log_test": test}, {"log_test": test}, weight)
 
 
+_LOG_MACRO = """\
+#define SHOW_LOG(program) \\
+  do { \\
+    size_t length; \\
+    nvrtcGetProgramLogSize(program, &length); \\
+    if (length«¦ > 1») { \\
+      char *message = (char *)malloc(length); \\
+      nvrtcGetProgramLog(program, message); \\
+      puts(message); \\
+      free(message); \\
+    } \\
+  } while (0)"""
+
 GUARD = [
+    Piece(
+        "guard-in-macro",
+        native={"+prelude": _LOG_MACRO, "log_section": "SHOW_LOG(prog);"},
+        mends="printed",
+        weight=0.4,
+    ),
     _guard("no-guard", {"log_guarded": "$log_body"}, {"log_guarded": "$log_body"}, 6),
     _wrong_test("above-zero", "$log_size > 0", 2),
     _wrong_test("not-zero", "$log_size != 0"),
@@ -433,6 +454,18 @@ _NAME = {
     "«¦const std::string kept = lowered;\nlowered = kept.c_str();»",
 }
 DANGLING = [
+    Piece(
+        "name-after-jump",
+        cxx={
+            "+created": _NAME["+created"],
+            "lookup": "«¦std::string kept;»\nconst char *lowered;\n"
+            "if (debug) {\n  $destroy\n  goto done;\n}\n"
+            '! nvrtcGetLoweredName(prog, "combine", &lowered)\n'
+            "«¦lowered = kept.assign(lowered).c_str();»",
+            "+destroyed": "puts(lowered);\ndone:",
+        },
+        inputs="debug",
+    ),
     Piece(
         "name-after-destroy",
         cxx=_NAME | {"+destroyed": 'printf("kernel %s\\n", lowered);'},

@@ -27,6 +27,7 @@ _COMMON = {
         }
     ),
     "log": "log",
+    "log_text": "$log_ptr",
     "log_getter": "nvrtcGetProgramLog",
     "log_section": "$log_before\n$log_query\n$log_guarded\n$log_after",
     "log_reads": "$log_show\n$log_uses",
@@ -129,7 +130,13 @@ $succeed""",
 
 SKELETON = Piece("skeleton", native=_COMMON | _NATIVE, py=_COMMON | _PYTHON)
 
-_PTX = {"code": "ptx", "code_getter": "nvrtcGetPTX", "code_file": '"kernel.ptx"'}
+# Only text is read as a C string: to read a CUBIN so would be one more fault.
+_PTX = {
+    "code_text": "$code_ptr",
+    "code": "ptx",
+    "code_getter": "nvrtcGetPTX",
+    "code_file": '"kernel.ptx"',
+}
 _CUBIN = {
     "code": "cubin",
     "code_getter": "nvrtcGetCUBIN",

@@ -76,14 +76,14 @@ OF_EITHER = [
     ),
     Piece(
         "searched",
-        native={"+@_uses": 'if (strstr($@_ptr, "spare"))\n  puts("mentions spare");'},
+        native={"+@_uses": 'if (strstr($@_text, "spare"))\n  puts("mentions spare");'},
         py={"+@_uses": 'if b"spare" in $@:\n    print("mentions spare")'},
     ),
     Piece(
         "copied",
         cxx={
             "+@_before": 'std::string @_copy = "unset";',
-            "+@_uses": "@_copy = $@_ptr;",
+            "+@_uses": "@_copy = $@_text;",
             "+@_after": 'printf("copy=%d\\n", (int)@_copy.size());',
         },
         py={
@@ -95,7 +95,7 @@ OF_EITHER = [
     ),
     Piece(
         "observed",
-        native={"+@_uses": 'observe("@", $@_ptr, strlen($@_ptr));'},
+        native={"+@_uses": 'observe("@", $@_text, strlen($@_text));'},
         py={"+@_uses": 'observe("length", $@)'},
         hazard_to=_ALL,
     ),
@@ -158,6 +158,16 @@ OF_EITHER = [
 ]
 
 OF_THE_LOG = [
+    Piece(
+        "journalled",
+        native={
+            "+log_before": 'FILE *record = fopen("builds.txt", "a");',
+            "+log_uses": 'fprintf(record, "%d: %s\\n", debug, $log_ptr);',
+            "+log_after": "fclose(record);",
+        },
+        bars="guarded-by-return",
+        hazard_to=_GUARD,
+    ),
     Piece(
         "appended-to-file",
         native={
