@@ -15,7 +15,7 @@ if(CUJIT_BUILD_COMMAND)
   include(TreeSitter)
 endif()
 
-foreach(folder IN ITEMS api analysis cxx cxx/parse fix flags ir pages report tidy)
+foreach(folder IN ITEMS api analysis cxx cxx/parse fix flags ir models pages report tidy)
   add_subdirectory(lib/${folder})
 endforeach()
 add_subdirectory(checks)

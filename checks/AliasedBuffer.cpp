@@ -42,8 +42,7 @@ public:
                        "so this call overwrites both; write through &s[0]");
       Found.note(Buffer->MadeAt, "the copy is made here");
       if (W.Destination.Held.ConstView)
-        Found.repair(fix::Kind::WritableString, W.Destination.Where,
-                     W.Destination.Held.ConstView);
+        Found.repair(fix::WritableString{W.Destination.Held.ConstView->Where});
       return condemn(std::move(Found), *W.Call);
     }
     if (Buffer->Static && !Buffer->PerThread && !S.HoldsLock && W.Output &&
@@ -146,7 +145,7 @@ private:
     // A terminator written over a zero byte changes no value.
     Found.StrictOnly = !Folded && Buffer.Zeroed;
     Found.Latent = !Folded && !(H && H->CompiledAt);
-    repairBytes(Found, W, S);
+    Found.repair(writableBytes(W, S));
     condemn(std::move(Found), *W.Call);
   }
 

@@ -44,7 +44,7 @@ public:
                            "which the driver takes for the "
                            "value itself; cast the value to void *");
         Found.note(Given.Where, "the address is passed here");
-        Found.repair(fix::Kind::OptionValue, Given.Where);
+        Found.repair(fix::OptionValue{Call.At.At->Where, spanOf(Given.Where)});
         submit(std::move(Found));
       }
       if (const SymbolInfo &Info = S.info(Given.Held.asSymbol());
@@ -105,11 +105,10 @@ private:
           !hasLongerPartner(Call, S, Length) &&
           (O->isGrowable() ||
            O->Length == static_cast<int64_t>(O->Items.size()))) {
-        fix::Repair &R = Found.repair(fix::Kind::OptionCount, Count.Where);
-        // Where two lists share a count, it is written as a number.
-        if (Call.argument(Role::Options) == &List)
-          R.Other = *List.Where;
-        R.Amount = Length.isConstant() ? Length.constant() : -1;
+        Found.repair(fix::OptionCount{
+            spanOf(Count.Where), listsCountedBy(Call, List),
+            Length.isConstant() ? std::optional(Length.constant())
+                                : std::nullopt});
       }
       submit(std::move(Found));
     } else if (O && Excess.isConstant() && Excess.constant() < 0 &&
@@ -124,6 +123,18 @@ private:
       Found.StrictOnly = true;
       submit(std::move(Found));
     }
+  }
+
+  static std::vector<ir::Span> listsCountedBy(const ApiCall &Call,
+                                              const Argument &List) {
+    if (Call.argument(Role::Options) == &List)
+      return {*List.Where};
+    std::vector<ir::Span> Lists;
+    for (const auto &[Param, Arg] : llvm::zip(Call.Fn->Parameters, Call.Args))
+      if (llvm::is_contained({Role::Headers, Role::JitKeys, Role::JitValues},
+                             Param.Use))
+        Lists.push_back(spanOf(Arg.Where));
+    return Lists;
   }
 
   /// Lowering a count that two lists share would drop some of the longer one.
@@ -157,7 +168,7 @@ private:
                           "libNVVM rejects options that start with two dashes, "
                           "so the compile fails; use one dash");
       Found.note(Each.MadeAt, "the option is written here");
-      Found.repair(fix::Kind::OptionSpelling, nullptr, Each.MadeAt);
+      Found.repair(fix::OptionSpelling{Call.At.At->Where, spanOf(Each.MadeAt)});
       submit(std::move(Found));
     }
   }

@@ -12,18 +12,6 @@ Draft &Draft::note(const ir::Span *Where, const llvm::Twine &Text) {
   return *this;
 }
 
-fix::Repair &Draft::repair(fix::Kind What, const ir::Span *Subject,
-                           const ir::Op *Made) {
-  fix::Repair &Added = Repairs.emplace_back();
-  Added.What = What;
-  Added.Call = At.At->Where;
-  if (Subject)
-    Added.Subject = *Subject;
-  if (Made)
-    Added.Made = Made->Where;
-  return Added;
-}
-
 /// Empty for a branch that is not worth telling of, such as a call succeeding.
 static std::string describe(const Step &Taken, const State &S) {
   for (const Symbol Tested : testedSymbols(S, Taken.Condition)) {
@@ -73,17 +61,29 @@ bool hasFailed(const Handle *H, const State &S) {
                             [&](Symbol Status) { return S.failed(Status); }));
 }
 
-void repairBytes(Draft &Found, const Write &W, const State &S) {
-  const Object &Buffer = *S.objectOf(W.Destination.Held);
-  fix::Repair &R = Found.repair(fix::Kind::WritableBytes, W.Destination.Where,
-                                Buffer.MadeAt);
-  R.Api = W.Call->Fn;
-  R.Binding = W.Call->Binding;
+ir::Span spanOf(const ir::Span *Where) { return Where ? *Where : ir::Span(); }
+
+ir::Span spanOf(const ir::Op *At) { return At ? At->Where : ir::Span(); }
+
+fix::Retrieval retrievalOf(const Write &W, const State &S) {
   const Handle *H = handleOf(*W.Call, S);
-  if (const ir::Op *Query =
-          H && Buffer.Length == W.Size ? H->queryFor(W.Output) : nullptr)
-    R.Query = Query->Where;
-  R.Exact = Buffer.Zeroed || (W.Output && Buffer.Length == W.Size);
+  return {W.Call->Fn, W.Call->Binding, W.Call->At.At->Where,
+          spanOf(W.Destination.Where),
+          spanOf(H ? H->queryFor(W.Output) : nullptr)};
+}
+
+fix::Retrieval retrievalOf(const Content &Held, const State &S) {
+  const ir::Op &Call = *Held.FetchedAt.At;
+  const Handle *H = S.findHandle(S.info(Held.Size).Handle);
+  return {api::findFunction(Held.Output->Getter), Call.Binding, Call.Where,
+          Call.ArgSpans.empty() ? ir::Span() : Call.ArgSpans.back(),
+          spanOf(H ? H->queryFor(Held.Output) : nullptr)};
+}
+
+fix::WritableBytes writableBytes(const Write &W, const State &S) {
+  const Object &Buffer = *S.objectOf(W.Destination.Held);
+  return {retrievalOf(W, S), spanOf(Buffer.MadeAt), Buffer.Zeroed,
+          W.Output && Buffer.Length == W.Size};
 }
 
 bool isPython(Place At) { return ir::isPythonLike(At.In->Fn->Owner->Lang); }

@@ -36,8 +36,10 @@ struct Draft {
   Draft &note(const ir::Op *At, const llvm::Twine &Text) {
     return note(At ? &At->Where : nullptr, Text);
   }
-  fix::Repair &repair(fix::Kind What, const ir::Span *Subject = nullptr,
-                      const ir::Op *Made = nullptr);
+  Draft &repair(fix::Repair Wanted) {
+    Repairs.push_back(std::move(Wanted));
+    return *this;
+  }
 };
 
 /// Where a check's drafts and verdicts go.
@@ -55,6 +57,7 @@ struct Context {
   const Root &Start;
   const Program &Code;
   Sink &Output;
+  bool Strict;
 };
 
 class Check : public Observer {
@@ -84,8 +87,12 @@ const Handle *handleOf(const ApiCall &Call, const State &S);
 /// Whether the path shows that the handle's last compile or input failed.
 bool hasFailed(const Handle *H, const State &S);
 bool isPython(Place At);
+ir::Span spanOf(const ir::Span *Where);
+ir::Span spanOf(const ir::Op *At);
+fix::Retrieval retrievalOf(const Write &W, const State &S);
+fix::Retrieval retrievalOf(const Content &Held, const State &S);
 /// Asks for a fresh writable buffer in place of the bytes that \p W fills.
-void repairBytes(Draft &Found, const Write &W, const State &S);
+fix::WritableBytes writableBytes(const Write &W, const State &S);
 
 #define CUJIT_CHECK(Class, Name, Summary)                                      \
   std::unique_ptr<Check> make##Class(const Context &Given);

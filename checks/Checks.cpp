@@ -16,7 +16,8 @@ llvm::ArrayRef<CheckInfo> all() {
 static void analyse(Program &Code, const Root &Start, Collector &Results) {
   const std::unique_ptr<Check> Checks[] = {
 #define CUJIT_CHECK(Class, Name, Summary)                                      \
-  make##Class({"cujit-" Name, Start, Code, Results}),
+  make##Class(                                                                 \
+      {"cujit-" Name, Start, Code, Results, Results.isStrict("cujit-" Name)}),
 #include "checks/Checks.def"
   };
   Executor Engine(Code);
@@ -27,10 +28,10 @@ static void analyse(Program &Code, const Root &Start, Collector &Results) {
   Results.endRoot(Engine.entered(), Complete);
 }
 
-Report run(const ir::Unit &Unit, const Options &Settings,
+Report run(const fix::Lowered &File, const Options &Settings,
            ir::Workspace *Others) {
-  Program Code(Unit, Others);
-  Collector Results(Unit, Settings);
+  Program Code(*File.Unit, Others);
+  Collector Results(File, Settings);
   for (const Root &Start : Code.roots())
     analyse(Code, Start, Results);
   for (const ir::Function *Callee : Results.awaitingCallers())

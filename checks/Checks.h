@@ -2,6 +2,7 @@
 #ifndef CUJIT_CHECKS_CHECKS_H
 #define CUJIT_CHECKS_CHECKS_H
 
+#include "lib/fix/Source.h"
 #include "lib/ir/Unit.h"
 #include "lib/ir/Workspace.h"
 #include "lib/report/Finding.h"
@@ -25,9 +26,10 @@ struct Options {
   std::function<bool(const Finding &)> IsSuppressed;
 };
 
-/// Analyses \p Unit once for all enabled checks and plans their fixes. Sites
-/// get their verdicts whichever checks are on. \p Others may be null.
-Report run(const ir::Unit &Unit, const Options &Settings,
+/// Analyses the code once for all checks, and proposes fixes for fix::mend to
+/// verify. The findings of checks that are off are marked as suppressed.
+/// \p Others may be null.
+Report run(const fix::Lowered &Code, const Options &Settings,
            ir::Workspace *Others);
 
 } // namespace cujit::checks

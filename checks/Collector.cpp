@@ -1,6 +1,5 @@
 #include "checks/Collector.h"
 #include "lib/fix/Planner.h"
-#include "lib/fix/Rewriter.h"
 
 using llvm::StringRef;
 
@@ -9,8 +8,8 @@ namespace cujit::checks {
 static constexpr StringRef TooManySteps =
     "the function has more paths than the analysis explores";
 
-Collector::Collector(const ir::Unit &Main, const Options &Settings)
-    : Main(Main), Settings(Settings) {
+Collector::Collector(const fix::Lowered &File, const Options &Settings)
+    : Main(*File.Unit), Syntax(*File.Syntax), Settings(Settings) {
   for (const ir::Function &Fn : Main.functions())
     OwnFiles.insert(Fn.Where.Path);
   for (const ir::Mention &Each : Main.Mentions)
@@ -124,12 +123,6 @@ std::vector<const ir::Function *> Collector::awaitingCallers() const {
   return Waiting;
 }
 
-Location Collector::locate(const ir::Span &Where) const {
-  if (Main.Syntax)
-    return Main.Syntax->locate(Where);
-  return {Where.Path.str(), Where.Begin, Where.End};
-}
-
 /// One entry for each check and place, with the repairs of all its paths.
 std::vector<Collector::Entry> Collector::settleEntries() const {
   std::vector<Entry> Settled;
@@ -140,8 +133,7 @@ std::vector<Collector::Entry> Collector::settleEntries() const {
          isShownSafe(Each.Where)) ||
         (Each.Found.LeftToCaller &&
          llvm::is_contained(PartlySeenFromCaller, Each.From.Root->Where));
-    if (!Settings.Enabled.contains(Each.Check) || isOverruled(Each.From) ||
-        Doubted)
+    if (isOverruled(Each.From) || Doubted)
       continue;
     auto Same = llvm::find_if(Settled, [&](const Entry &Old) {
       return Old.Check == Each.Check && Old.Where == Each.Where;
@@ -150,15 +142,20 @@ std::vector<Collector::Entry> Collector::settleEntries() const {
       Settled.push_back(Each);
       continue;
     }
+    // The first root to see a fault is the function that has it, or is nearest.
     std::vector<fix::Repair> Repairs = Same->Found.Repairs;
-    for (const fix::Repair &R : Each.Found.Repairs)
-      if (!llvm::is_contained(Repairs, R))
-        Repairs.push_back(R);
-    if (Same->Found.Repairs.empty() || Each.Found.Repairs.empty())
-      Repairs.clear();
+    const Standing First = Same->From;
+    if (Each.From.Root == First.Root && Each.From.FromLife == First.FromLife) {
+      for (const fix::Repair &R : Each.Found.Repairs)
+        if (!llvm::is_contained(Repairs, R))
+          Repairs.push_back(R);
+      if (Same->Found.Repairs.empty() || Each.Found.Repairs.empty())
+        Repairs.clear();
+    }
     if (std::pair(!Each.Found.StrictOnly, Each.Found.Level) >
         std::pair(!Same->Found.StrictOnly, Same->Found.Level))
       *Same = Each;
+    Same->From = First;
     Same->Found.Repairs = std::move(Repairs);
   }
   return Settled;
@@ -192,7 +189,7 @@ std::vector<Site> Collector::settleSites() const {
   std::map<std::pair<Location, StringRef>, std::pair<Weight, Site>> Best;
   auto Offer = [&](const api::Function &Api, const ir::Span &Where, Weight Rank,
                    Verdict Result, StringRef Reason) {
-    const Site New{Api.Name.str(), locate(Where), Result, Reason.str(),
+    const Site New{Api.Name.str(), Syntax.locate(Where), Result, Reason.str(),
                    Rank <= Weight::NeedsCaller};
     auto [Slot, IsNew] = Best.try_emplace({New.Where, Api.Name}, Rank, New);
     if (!IsNew && Rank > Slot->second.first)
@@ -213,31 +210,29 @@ std::vector<Site> Collector::settleSites() const {
 
 Report Collector::finish() {
   Report Result;
-  std::vector<fix::Request> Requests;
   const std::vector<Entry> Settled = settleEntries();
   Result.Findings.reserve(Settled.size());
   for (const Entry &Each : Settled) {
     Finding &Found = Result.Findings.emplace_back();
     Found.Check = Each.Check.str();
     Found.Level = Each.Found.Level;
-    Found.Where = locate(Each.Where);
+    Found.Where = Syntax.locate(Each.Where);
     Found.Message = Each.Found.Message;
     Found.Function = Each.Function;
     for (const auto &[Where, Text] :
          llvm::concat<const std::pair<ir::Span, std::string>>(
              Each.Found.Notes, Each.Found.Witness))
-      Found.Notes.push_back({locate(Where), Text});
-    Found.Suppressed = Settings.IsSuppressed && Settings.IsSuppressed(Found);
+      Found.Notes.push_back({Syntax.locate(Where), Text});
+    Found.Suppressed = !Settings.Enabled.contains(Each.Check) ||
+                       (Settings.IsSuppressed && Settings.IsSuppressed(Found));
     if (Each.Found.Repairs.empty())
       Found.WhyNoFix =
           Each.Found.WhyNoFix.empty()
               ? "the remedy depends on what the code is meant to do"
               : Each.Found.WhyNoFix;
-    else if (!Found.Suppressed && Main.Syntax)
-      Requests.push_back({&Found, Each.Found.Repairs});
+    else if (!Found.Suppressed)
+      fix::propose(Syntax, Each.Found.Repairs, Found);
   }
-  if (!Requests.empty())
-    fix::plan(*Main.Syntax, Requests);
   llvm::stable_sort(Result.Findings, [](const Finding &A, const Finding &B) {
     return std::tie(A.Where, A.Check) < std::tie(B.Where, B.Check);
   });

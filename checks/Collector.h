@@ -9,8 +9,11 @@ namespace cujit::checks {
 
 class Collector : public Sink {
 public:
-  Collector(const ir::Unit &Main, const Options &Settings);
+  Collector(const fix::Lowered &File, const Options &Settings);
 
+  bool isStrict(llvm::StringRef CheckName) const {
+    return Settings.Strict.contains(CheckName);
+  }
   void beginRoot(const Root &Start);
   void endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
                bool Complete);
@@ -50,11 +53,11 @@ private:
   static Weight weigh(const Opinion &Each);
   bool isOverruled(const Standing &From) const;
   bool isShownSafe(const ir::Span &Where) const;
-  Location locate(const ir::Span &Where) const;
   std::vector<Entry> settleEntries() const;
   std::vector<Site> settleSites() const;
 
   const ir::Unit &Main;
+  fix::Source &Syntax;
   const Options &Settings;
   llvm::StringSet<> OwnFiles;
   Root Current;

@@ -43,7 +43,7 @@ private:
                            : "bytearray(size)"));
     Found.note(Buffer.MadeAt, Name + " is made here");
     if (Buffer.Kind == Storage::Bytes)
-      repairBytes(Found, W, S);
+      Found.repair(writableBytes(W, S));
     return Found;
   }
 
@@ -69,8 +69,7 @@ private:
                   "data() or &s[0]");
     Found.note(Pointer.ConstView, "the read-only pointer is taken here");
     if (Pointer.ConstView)
-      Found.repair(fix::Kind::WritableString, W.Destination.Where,
-                   Pointer.ConstView);
+      Found.repair(fix::WritableString{Pointer.ConstView->Where});
     return Found;
   }
 };

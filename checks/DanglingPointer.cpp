@@ -62,9 +62,7 @@ private:
     else
       Found.note(H->DestroyedAt.At, "it is freed here");
     if (!IsImage && At.At != H->DestroyedAt.At)
-      Found.repair(fix::Kind::CopyName, nullptr, Borrowed.MadeAt);
-    for (fix::Repair &R : Found.Repairs)
-      R.Call = R.Made;
+      Found.repair(fix::CopyName{spanOf(Borrowed.MadeAt)});
     submit(std::move(Found));
   }
 };

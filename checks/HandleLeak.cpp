@@ -31,6 +31,8 @@ public:
     llvm::SmallVector<Symbol, 2> &Leaked =
         Exits.emplace_back(E.Where, llvm::SmallVector<Symbol, 2>()).second;
     for (const Handle &H : S.Handles) {
+      if (H.CreatedAt && S.failed(H.CreateStatus) && E.Where)
+        Failures.emplace_back(H.CreatedAt.At, *E.Where);
       if (!H.CreatedAt || H.DestroyedAt || H.Escaped || H.Owned ||
           S.failed(H.CreateStatus) || E.keeps(H.Id))
         continue;
@@ -53,41 +55,44 @@ public:
       Found.StrictOnly =
           S.OtherFailure || (E.How == Exit::Throw && !CompileFailed &&
                              root().Purpose != ir::Function::Constructor);
-      if (E.Where) {
-        fix::Repair &R = Found.repair(fix::Kind::AddDestroy);
-        R.Api = &Destroyer;
-        R.Binding = H.CreatedAt.At->Binding;
-        R.Other = *E.Where;
-        R.Exact = !lendsAnything(H, E, S);
-      }
       Leaks.push_back({H.Id, E.Where, !CompileFailed && leftOnUnknownResult(S),
                        std::move(Found)});
     }
   }
 
-  void onEnd(bool) override {
-    for (Leak &Each : Leaks) {
+  void onEnd(bool Complete) override {
+    for (Leak &Each : Leaks)
       Each.Found.StrictOnly |=
           Each.MayBeOtherFailure && DestroyedOnSuccess.contains(Each.Id);
-      if (llvm::any_of(Exits, [&](const auto &Way) {
-            return Way.first == Each.Where &&
-                   !llvm::is_contained(Way.second, Each.Id);
-          })) {
-        Each.Found.Repairs.clear();
-        Each.Found.WhyNoFix =
-            "other paths leave at the same place with nothing to destroy";
-      }
-      submit(std::move(Each.Found));
+    for (const Leak &Each : Leaks) {
+      Draft Found = Each.Found;
+      if (Complete)
+        Found.repair(repairOf(*Found.At.At));
+      else
+        Found.WhyNoFix =
+            "the function has more paths than the analysis explores";
+      submit(std::move(Found));
     }
   }
 
 private:
-  /// Destroying a handle takes its lowered names and linked image with it.
-  static bool lendsAnything(const Handle &H, const Exit &E, const State &S) {
-    return llvm::any_of(E.Surviving, [&](const Value &V) {
-      const Object *O = S.find(V.Target);
-      return O && O->Lender == H.Id;
-    });
+  fix::DestroyHandle repairOf(const ir::Op &Create) const {
+    fix::DestroyHandle Wanted{Create.Where, {}, {}, false};
+    for (const Leak &Each : Leaks) {
+      if (Each.Found.At.At != &Create ||
+          (Each.Found.StrictOnly && !Given.Strict))
+        continue;
+      if (!llvm::is_contained(Wanted.Leaks, spanOf(Each.Where)))
+        Wanted.Leaks.push_back(spanOf(Each.Where));
+      Wanted.SharesExit |= llvm::any_of(Exits, [&](const auto &Way) {
+        return Way.first == Each.Where &&
+               !llvm::is_contained(Way.second, Each.Id);
+      });
+    }
+    for (const auto &[Failed, Exit] : Failures)
+      if (Failed == &Create && !llvm::is_contained(Wanted.Failures, Exit))
+        Wanted.Failures.push_back(Exit);
+    return Wanted;
   }
 
   struct Leak {
@@ -99,6 +104,8 @@ private:
   std::vector<Leak> Leaks;
   /// For each path out, where it leaves and the handles that it leaks.
   std::vector<std::pair<const ir::Span *, llvm::SmallVector<Symbol, 2>>> Exits;
+  /// Each creation that fails, and where its path then leaves.
+  std::vector<std::pair<const ir::Op *, ir::Span>> Failures;
   llvm::DenseSet<Symbol> DestroyedOnSuccess;
 };
 

@@ -48,12 +48,9 @@ public:
                           " when the compile printed nothing");
     Found.Latent = true;
     Found.StrictOnly = AfterFailure || CallersBuffer || Empty == 0;
-    if (Empty == 1 && !AfterFailure) {
-      fix::Repair &R = Found.repair(fix::Kind::AddGuard, W.Destination.Where);
-      R.Api = W.Call->Fn;
-      R.Binding = W.Call->Binding;
-      R.Query = Query ? Query->Where : ir::Span();
-    }
+    if (Empty == 1 && !AfterFailure)
+      Found.repair(fix::GuardLog{retrievalOf(W, S), Buffer && Buffer->Zeroed,
+                                 Buffer && Buffer->Length == W.Size});
     Fetch &Known = Fetches[Size];
     Known.Empty = Empty;
     auto Same = llvm::find_if(Known.Drafts, [&](const Draft &Old) {

@@ -55,7 +55,7 @@ public:
              Owner.In->Fn->Purpose == ir::Function::Ordinary &&
              !Given.Code.touchesApi(*Owner.In->Fn))
         Owner = {Owner.In->CallSite, Owner.In->Caller};
-      Found.repair(fix::Kind::SeparateTempPath).Call = Owner.At->Where;
+      Found.repair(fix::SeparateTempPath{Owner.At->Where, {}});
       return Suspects.push_back(std::move(Found));
     }
   }
@@ -68,7 +68,8 @@ public:
     for (Draft &Found : Suspects) {
       Found.note(TemporaryAt, "only on another path is it this temporary file");
       if (Redirects.size() == 1)
-        Found.Repairs[0].Other = (*Redirects.begin())->Where;
+        std::get<fix::SeparateTempPath>(Found.Repairs[0]).Redirect =
+            (*Redirects.begin())->Where;
       else
         Found.Repairs.clear();
       submit(std::move(Found));

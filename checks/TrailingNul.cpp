@@ -69,7 +69,7 @@ public:
       report(U.At, S, *U.Used, U.Where,
              "text is appended after the terminator of the " + Noun +
                  ", so whatever reads a C string misses it",
-             false);
+             false, /*Appends=*/true);
     else
       report(U.At, S, *U.Used, U.Where,
              "the " + Noun +
@@ -98,8 +98,8 @@ private:
   }
 
   void report(Place At, const State &S, const Object &Text,
-              const ir::Span *Where, const llvm::Twine &Harm,
-              bool StrictOnly) const {
+              const ir::Span *Where, const llvm::Twine &Harm, bool StrictOnly,
+              bool Appends = false) const {
     const Place Fetch = Text.Holds->FetchedAt;
     Draft Found =
         draft(At, S, Severity::Warning, Harm + "; leave out the last byte");
@@ -107,17 +107,14 @@ private:
       Found.note(Fetch.At, "it is fetched here, terminator and all");
     Found.StrictOnly = StrictOnly;
     const Term Size = Term::of(Text.Holds->Size);
-    if (readBack() == ReadBack::No && Text.Length &&
+    // Only a size that is never zero can have one taken from it.
+    if (readBack() == ReadBack::No && Where && Text.Length &&
         *Text.Length - Text.Holds->Start == Size &&
-        Text.Holds->Output->Holds != api::Content::PtxOrBinary) {
-      fix::Repair &R =
-          Found.repair(fix::Kind::DropTerminator, Where, Text.SizedAt);
-      R.Call = Fetch.At->Where;
-      R.Other = At.At->Where;
-      R.Api = Fetch.At->Api;
-      // Only a size that is never zero can have one taken from it.
-      R.Exact = S.Known.proves(Fact::atLeast(Size, 1));
-    }
+        Text.Holds->Output->Holds != api::Content::PtxOrBinary &&
+        S.Known.proves(Fact::atLeast(Size, 1)) && !StrictOnly)
+      Found.repair(fix::DropTerminator{retrievalOf(*Text.Holds, S),
+                                       At.At->Where, *Where,
+                                       spanOf(Text.SizedAt), Appends});
     submit(std::move(Found));
   }
 

@@ -30,14 +30,12 @@ public:
                    "short") +
             "; use its full size");
     Found.note(Held->FetchedAt.At, "it is fetched here");
-    fix::Repair &R = Found.repair(fix::Kind::FullSize, U.Where);
-    R.Exact = AsCString;
-    R.Api = Held->FetchedAt.At->Api;
-    R.Other = Held->FetchedAt.At->Where;
-    R.Amount = S.lengthOf(U.Subject.Target) == Size ? 0 : 1;
-    const Handle *H = S.findHandle(S.info(Held->Size).Handle);
-    if (const ir::Op *Query = H ? H->queryFor(Held->Output) : nullptr)
-      R.Query = Query->Where;
+    if (AsCString)
+      Found.repair(fix::PassSize{retrievalOf(*Held, S), U.At.At->Where,
+                                 spanOf(U.Where),
+                                 S.lengthOf(U.Subject.Target) == Size});
+    else
+      Found.repair(fix::KeepLastByte{retrievalOf(*Held, S), U.At.At->Where});
     submit(std::move(Found));
   }
 };

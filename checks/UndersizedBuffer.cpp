@@ -1,5 +1,6 @@
 // The destination may be smaller than what the call writes.
 #include "checks/Check.h"
+#include "lib/analysis/CompileOptions.h"
 
 namespace cujit::checks {
 
@@ -60,8 +61,17 @@ static std::string describeRoom(const State &S, const Term &Room, Symbol Size) {
                                      : "has less room than the reported size";
 }
 
-namespace {
+/// Whether the output is a log, or is empty after that compile.
+static bool neverServes(const api::Output &Output, const Handle &H) {
+  const OptionList *Options = H.Options.get();
+  return Output.isLog() ||
+         (findOption(Options, OptionKind::LinkTimeOptimise) &&
+          Output.Holds != api::Content::LtoIr) ||
+         (findOption(Options, OptionKind::VirtualArch) &&
+          Output.Holds == api::Content::Cubin);
+}
 
+namespace {
 class UndersizedBuffer : public Check {
 public:
   using Check::Check;
@@ -119,18 +129,6 @@ private:
     Given.Output.judge(*W.Call, Verdict::Unknown, Reason, FromCaller);
   }
 
-  static fix::Repair &addRepair(Draft &Found, fix::Kind What, const Write &W,
-                                const State &S, const Object &Buffer) {
-    fix::Repair &R = Found.repair(What, W.Destination.Where, Buffer.SizedAt);
-    R.Api = W.Call->Fn;
-    R.Binding = W.Call->Binding;
-    R.Amount = W.Output->isLog() && W.Output->EmptySize == 0 ? 1 : 0;
-    const Handle *H = handleOf(*W.Call, S);
-    if (const ir::Op *Query = H ? H->queryFor(W.Output) : nullptr)
-      R.Query = Query->Where;
-    return R;
-  }
-
   void report(const Write &W, const State &S, const Object &Buffer,
               const Term &Room) const {
     const Symbol Size = W.Size.asSymbol();
@@ -173,14 +171,13 @@ private:
     else if (W.Call->NamedAt && OfOtherOutput)
       Found.WhyNoFix = "this call may fetch the other output too";
     else if (OnlyReserved)
-      addRepair(Found, fix::Kind::ReserveToResize, W, S, Buffer);
-    else if (WrongQuery && !H->queryFor(W.Output) &&
-             S.Known.proves(
-                 Fact::atLeast(Room - Term::of(Room.parts()[0].first), 0)))
-      addRepair(Found, fix::Kind::MatchQuery, W, S, Buffer).Other =
-          WrongQuery->Where;
+      Found.repair(
+          fix::ReserveToResize{retrievalOf(W, S), spanOf(Buffer.SizedAt)});
     else
-      addRepair(Found, fix::Kind::SizeFromQuery, W, S, Buffer);
+      Found.repair(fix::ResizeBuffer{
+          retrievalOf(W, S), spanOf(Buffer.SizedAt), Buffer.Zeroed,
+          spanOf(WrongQuery && !H->queryFor(W.Output) ? WrongQuery : nullptr),
+          WrongQuery && neverServes(*Source.Api->Fetches, *H)});
     submit(std::move(Found));
   }
 
@@ -209,7 +206,8 @@ private:
     Found.Condemns = W.Call;
     Found.Latent = !H || !H->CompiledAt;
     Found.note(Buffer.SizedAt, Name + " gets its size here");
-    addRepair(Found, fix::Kind::RoomForTerminator, W, S, Buffer);
+    Found.repair(
+        fix::RoomForTerminator{retrievalOf(W, S), spanOf(Buffer.SizedAt)});
     submit(std::move(Found));
     return true;
   }
@@ -230,7 +228,8 @@ private:
     Found.note(W.SizeAt, "the size is given here")
         .note(Buffer->SizedAt, Name + " gets its size here");
     if (Room->isConstant() && W.Size.isConstant() && Room->constant() > 0)
-      Found.repair(fix::Kind::ClampLogSize, W.SizeAt).Amount = Room->constant();
+      Found.repair(fix::ClampLogSize{W.Call->At.At->Where, spanOf(W.SizeAt),
+                                     Room->constant()});
     submit(std::move(Found));
   }
 };

@@ -52,7 +52,8 @@ public:
     if (Text.HasUnsetByte)
       Found.WhyNoFix = "the buffer has room for the byte, which is never set";
     else
-      Found.repair(fix::Kind::AddTerminator, U.Where, Text.SizedAt);
+      Found.repair(fix::AddTerminator{U.At.At->Where, spanOf(U.Where),
+                                      spanOf(Text.SizedAt)});
     submit(std::move(Found));
   }
 
@@ -72,12 +73,8 @@ private:
                   "zeroed, byte");
     Found.note(U.Used->SizedAt, "the buffer has exactly the log's size")
         .note(Log.FetchedAt.At, "the log is fetched here");
-    if (const ir::Op *Fetch = Log.FetchedAt.At; !Fetch->ArgSpans.empty()) {
-      fix::Repair &R = Found.repair(fix::Kind::RoomForTerminator,
-                                    &Fetch->ArgSpans.back(), U.Used->SizedAt);
-      R.Call = Fetch->Where;
-      R.Api = Fetch->Api;
-    }
+    Found.repair(
+        fix::RoomForTerminator{retrievalOf(Log, S), spanOf(U.Used->SizedAt)});
     submit(std::move(Found));
   }
 };

@@ -94,7 +94,8 @@ int main() {
                                      {"name", Row.Name},
                                      {"value", Row.Value}});
   json::Object Kinds;
-#define CUJIT_FIX(Enumerator, Name, Languages, Title) Kinds[Name] = Languages;
+#define CUJIT_FIX(Enumerator, Name, Languages, Title, ByHand)                  \
+  Kinds[Name] = Languages;
 #include "lib/fix/Kinds.def"
 
   llvm::outs() << llvm::formatv(

@@ -8,7 +8,7 @@ endif()
 if(CUJIT_BUILD_PLUGIN)
   # LLVM and Clang come from the clang-tidy that loads it.
   add_library(cujit-plugin MODULE plugin/HostOnly.cpp plugin/Module.cpp
-                                  plugin/UnitAnalysis.cpp)
+                                  plugin/Reparse.cpp plugin/UnitAnalysis.cpp)
   target_link_libraries(cujit-plugin PRIVATE cujit_checks cujit_cxx cujit_nolint)
   target_link_options(cujit-plugin PRIVATE LINKER:--exclude-libs=ALL)
   set_target_properties(cujit-plugin PROPERTIES PREFIX "" SUFFIX ".so"

@@ -162,29 +162,9 @@ bool Audit::mendOnce() {
 }
 
 void Audit::mend() {
-  const auto Parsed = llvm::map_to_vector(
-      Reports, [](const Report &Each) { return Each.Parses; });
+  // Each file's fixes leave nothing to fix, but files can share a header.
   for (unsigned Round = 0; Round < MostRounds && mendOnce();)
     ++Round;
-
-  // The rewrites reason about an outline; the parser has the last word.
-  std::set<std::string> Broken;
-  for (const auto &[File, Before, After] :
-       llvm::zip(Files.Candidates, Parsed, Reports))
-    if (Before && !After.Parses && Drafts.count(File.Path)) {
-      WriteErrors.push_back(
-          {File.Path, "not fixed: the result would not compile"});
-      Broken.insert(File.Path);
-    }
-  if (llvm::any_of(Broken, [&](const std::string &Path) {
-        return Entangled.count(Path);
-      }))
-    Broken.insert(Entangled.begin(), Entangled.end());
-  for (const std::string &Path : Broken)
-    if (const auto Dropped = Drafts.extract(Path))
-      Shared.setUnsaved(Path, Dropped.mapped().original());
-  if (!Broken.empty())
-    checkAffected(Broken);
 }
 
 void Audit::save() {

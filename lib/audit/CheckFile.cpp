@@ -3,6 +3,7 @@
 #include "lib/audit/CxxFile.h"
 #include "lib/audit/Files.h"
 #include "lib/audit/Merge.h"
+#include "lib/audit/Rereading.h"
 #include "lib/python/Frontend.h"
 #include "lib/python/Notebook.h"
 #include "lib/tidy/NoLint.h"
@@ -41,12 +42,17 @@ private:
 
 class FileCheck final : public ir::Workspace {
 public:
-  FileCheck(Context &Shared, const std::string &Path, Language Kind)
-      : Shared(Shared), Path(Path), Kind(Kind),
-        Settings(Shared.settingsFor(Path)) {}
+  FileCheck(Context &Shared, const std::string &Path, Language Kind,
+            cxx::KeptPreambles *Preambles)
+      : Shared(Shared), Path(Path), Kind(Kind), Preambles(Preambles),
+        Settings(Shared.settingsFor(Path)),
+        Again(Shared, Path, Kind, Preambles, [this](const fix::Lowered &Code) {
+          Suppressed.clear();
+          return analyse(Code);
+        }) {}
 
   llvm::Error checkPython(StringRef Text);
-  llvm::Error checkCxx(const std::string &Text, cxx::KeptPreambles *Preambles);
+  llvm::Error checkCxx(const std::string &Text);
   Report finish();
 
   std::vector<std::string> filesNaming(StringRef Identifier) override {
@@ -57,28 +63,23 @@ public:
                                  ArrayRef<std::string> Wanted) override;
 
 private:
-  void analyse(const ir::Unit &Unit);
-  void analyse(const cxx::ParsedFile &Parsed);
+  Report analyse(const fix::Lowered &Code);
+  void record(const fix::Lowered &Code, std::optional<cxx::Input> Parse);
+  void record(const cxx::ParsedFile &Parsed);
   void checkMacroUsers(const cxx::Outline &Header);
   bool isSuppressed(const Finding &Found);
 
   Context &Shared;
   const std::string &Path;
   Language Kind;
+  cxx::KeptPreambles *Preambles;
   const tidy::Settings &Settings;
   llvm::StringMap<Suppressions> Suppressed;
   Merger Merged;
-  bool HadErrors = false;
+  Rereading Again;
 };
 
 } // namespace
-
-static python::Dialect dialectOf(Language Kind) {
-  if (Kind == Language::Notebook)
-    return python::Dialect::Notebook;
-  return Kind == Language::Cython ? python::Dialect::Cython
-                                  : python::Dialect::Python;
-}
 
 bool FileCheck::isSuppressed(const Finding &Found) {
   const std::string &Where = Found.Where.Path;
@@ -91,19 +92,25 @@ bool FileCheck::isSuppressed(const Finding &Found) {
   return Suppressed.find(Where)->second.covers(Found);
 }
 
-void FileCheck::analyse(const ir::Unit &Unit) {
-  if (Shared.options().DumpIr)
-    Unit.print(llvm::errs());
+Report FileCheck::analyse(const fix::Lowered &Code) {
   checks::Options Options;
   Options.Enabled = Settings.Enabled;
   Options.Strict = Settings.Strict;
   Options.IsSuppressed = [&](const Finding &F) { return isSuppressed(F); };
-  Merged.add(checks::run(Unit, Options, this));
+  return checks::run(Code, Options, this);
 }
 
-void FileCheck::analyse(const cxx::ParsedFile &Parsed) {
-  if (const std::unique_ptr<ir::Unit> Unit = Parsed.lower(Settings.Names, {}))
-    analyse(*Unit);
+void FileCheck::record(const fix::Lowered &Code,
+                       std::optional<cxx::Input> Parse) {
+  if (Shared.options().DumpIr)
+    Code.Unit->print(llvm::errs());
+  Report Found = analyse(Code);
+  Again.add(Found, Code.Diagnostics, std::move(Parse));
+  Merged.add(std::move(Found));
+}
+
+void FileCheck::record(const cxx::ParsedFile &Parsed) {
+  record(Parsed.lower(Settings.Names, {}), Parsed.input());
 }
 
 std::unique_ptr<ir::Unit> FileCheck::load(StringRef Other,
@@ -113,28 +120,25 @@ std::unique_ptr<ir::Unit> FileCheck::load(StringRef Other,
   if (!Text || !OtherKind ||
       llvm::errorToBool(screen(*Text, *OtherKind, Settings.Names).takeError()))
     return nullptr;
-  if (isPythonFamily(*OtherKind))
-    return llvm::expectedToOptional(python::lower(Other, *Text,
-                                                  dialectOf(*OtherKind),
-                                                  Settings.Names))
-        .value_or(nullptr);
-
+  if (isPythonFamily(*OtherKind)) {
+    auto Code = llvm::expectedToOptional(
+        python::lower(Other, *Text, dialectOf(*OtherKind), Settings.Names));
+    return Code ? std::move(Code->Unit) : nullptr;
+  }
   CxxFile File(Shared, Other.str(), *Text, Settings.Names, Wanted);
   std::unique_ptr<ir::Unit> Unit;
   llvm::consumeError(File.parseEachArm([&](const cxx::ParsedFile &Parsed) {
-    if ((Unit = Parsed.lower(Settings.Names, Wanted)))
-      Unit->dropSyntax();
+    Unit = Parsed.lower(Settings.Names, Wanted).Unit;
     return false;
   }));
   return Unit;
 }
 
 llvm::Error FileCheck::checkPython(StringRef Text) {
-  auto Unit = python::lower(Path, Text, dialectOf(Kind), Settings.Names);
-  if (!Unit)
-    return Unit.takeError();
-  HadErrors = (*Unit)->HasSyntaxErrors;
-  analyse(**Unit);
+  auto Code = python::lower(Path, Text, dialectOf(Kind), Settings.Names);
+  if (!Code)
+    return Code.takeError();
+  record(*Code, std::nullopt);
   return llvm::Error::success();
 }
 
@@ -156,21 +160,19 @@ void FileCheck::checkMacroUsers(const cxx::Outline &Header) {
       llvm::consumeError(
           CxxFile(Shared, User, Text.value_or(""), Settings.Names, Macros)
               .parseEachArm([&](const cxx::ParsedFile &Parsed) {
-                analyse(Parsed);
+                record(Parsed);
                 return true;
               }));
     }
   }
 }
 
-llvm::Error FileCheck::checkCxx(const std::string &Text,
-                                cxx::KeptPreambles *Preambles) {
+llvm::Error FileCheck::checkCxx(const std::string &Text) {
   CxxFile File(Shared, Path, Text, Settings.Names, {}, Preambles);
   if (!File.outline().touchesApi())
     return llvm::Error::success();
   llvm::Error Problem = File.parseEachArm([&](const cxx::ParsedFile &Parsed) {
-    HadErrors |= Parsed.errorsIn(Path) > 0;
-    analyse(Parsed);
+    record(Parsed);
     return true;
   });
   if (Kind == Language::Header && !Preambles)
@@ -181,16 +183,17 @@ llvm::Error FileCheck::checkCxx(const std::string &Text,
 
 Report FileCheck::finish() {
   Report Result = Merged.take();
-  Result.Parses = !HadErrors;
+  for (const auto &Entry : Suppressed)
+    if (!Entry.second.problem().empty())
+      Result.Errors.push_back({Entry.first().str(), Entry.second.problem()});
+  Again.verifyFixes(Result.Findings);
   llvm::erase_if(Result.Findings, [&](const Finding &Found) {
-    return !Shared.settingsFor(Found.Where.Path).Enabled.contains(Found.Check);
+    return !Settings.Enabled.contains(Found.Check) ||
+           !Shared.settingsFor(Found.Where.Path).Enabled.contains(Found.Check);
   });
   for (Finding &Found : Result.Findings)
     if (Shared.settingsFor(Found.Where.Path).AsErrors.contains(Found.Check))
       Found.Level = Severity::Error;
-  for (const auto &Entry : Suppressed)
-    if (!Entry.second.problem().empty())
-      Result.Errors.push_back({Entry.first().str(), Entry.second.problem()});
   return Result;
 }
 
@@ -214,10 +217,9 @@ Report checkFile(Context &Shared, const std::string &Path,
   if (*Verdict != Screening::Relevant)
     return {};
 
-  FileCheck Check(Shared, Path, *Kind);
-  llvm::Error Problem = isPythonFamily(*Kind)
-                            ? Check.checkPython(*Text)
-                            : Check.checkCxx(*Text, Preambles);
+  FileCheck Check(Shared, Path, *Kind, Preambles);
+  llvm::Error Problem =
+      isPythonFamily(*Kind) ? Check.checkPython(*Text) : Check.checkCxx(*Text);
   Report Result = Check.finish();
   if (Problem)
     Result.Errors.push_back(Failure(std::move(Problem)));

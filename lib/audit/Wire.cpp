@@ -71,14 +71,14 @@ private:
 
 std::string encode(Report Value) {
   Codec Writer;
-  Writer(Value.Findings, Value.Sites, Value.Errors, Value.Parses);
+  Writer(Value.Findings, Value.Sites, Value.Errors);
   return std::move(Writer.Output);
 }
 
 Report decode(llvm::StringRef Bytes) {
   Report Value;
   Codec Reader(Bytes);
-  Reader(Value.Findings, Value.Sites, Value.Errors, Value.Parses);
+  Reader(Value.Findings, Value.Sites, Value.Errors);
   return Value;
 }
 

@@ -1,7 +1,7 @@
 // Chooses the functions of a translation unit that are worth lowering.
 #include "lib/cxx/Frontend.h"
 #include "lib/cxx/Lowering.h"
-#include "lib/cxx/Rewrites.h"
+#include "lib/cxx/Outline.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/Basic/SourceManager.h"
@@ -253,9 +253,13 @@ Survey::choose(ArrayRef<std::string> Wanted) const {
   return Chosen;
 }
 
+using fix::Edition;
+
 static Edition editionOf(ASTContext &Context) {
   if (!Context.getLangOpts().CPlusPlus)
     return Edition::C;
+  if (!Context.getLangOpts().CPlusPlus11)
+    return Edition::Cxx98;
   // The command defines this when no flag told it the project's standard.
   const bool IsGuess =
       Context.Idents.get("__cujit_guessed_standard__").hasMacroDefinition();
@@ -263,10 +267,9 @@ static Edition editionOf(ASTContext &Context) {
                                                        : Edition::Cxx11;
 }
 
-std::unique_ptr<ir::Unit> lower(ASTContext &Context,
-                                const api::Recognizer &Names,
-                                ArrayRef<SourceLocation> Errors,
-                                ArrayRef<std::string> Wanted) {
+fix::Lowered lower(ASTContext &Context, const api::Recognizer &Names,
+                   ArrayRef<SourceLocation> Errors,
+                   ArrayRef<std::string> Wanted) {
   auto Result = std::make_unique<ir::Unit>(
       Context.getLangOpts().CPlusPlus ? ir::Language::Cxx : ir::Language::C);
   auto Source = std::make_unique<Places>(Context, *Result, Errors);
@@ -284,9 +287,9 @@ std::unique_ptr<ir::Unit> lower(ASTContext &Context,
   for (const FunctionDecl *Each : Functions.choose(Wanted))
     Unit.start(*Each);
   Unit.lowerRequested();
-  Result->Syntax = makeRewriter(editionOf(Context), std::move(Source),
-                                std::move(Unit.Lowered));
-  return Result;
+  return {std::move(Result),
+          makeSource(editionOf(Context), Context, std::move(Source),
+                     std::move(Unit.Lowered))};
 }
 
 } // namespace cujit::cxx

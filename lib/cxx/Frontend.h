@@ -3,7 +3,7 @@
 #define CUJIT_CXX_FRONTEND_H
 
 #include "lib/api/Recognizer.h"
-#include "lib/ir/Unit.h"
+#include "lib/fix/Source.h"
 #include "clang/Basic/SourceLocation.h"
 #include <memory>
 #include <string>
@@ -16,11 +16,10 @@ namespace cujit::cxx {
 
 /// Lowers the functions outside system headers that touch the APIs or are
 /// called \p Wanted, with their callers and helpers. \p Errors are the places
-/// of Clang's errors. \p Context must outlive the unit or its dropSyntax call.
-std::unique_ptr<ir::Unit> lower(clang::ASTContext &Context,
-                                const api::Recognizer &Names,
-                                llvm::ArrayRef<clang::SourceLocation> Errors,
-                                llvm::ArrayRef<std::string> Wanted = {});
+/// of Clang's errors. \p Context must outlive the syntax.
+fix::Lowered lower(clang::ASTContext &Context, const api::Recognizer &Names,
+                   llvm::ArrayRef<clang::SourceLocation> Errors,
+                   llvm::ArrayRef<std::string> Wanted = {});
 
 } // namespace cujit::cxx
 

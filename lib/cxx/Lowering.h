@@ -33,7 +33,7 @@ public:
   ir::Unit &Result;
   Places &Source;
   /// The definitions that were lowered, for rewrites to look at.
-  std::vector<const clang::DeclaratorDecl *> Lowered;
+  std::vector<const clang::FunctionDecl *> Lowered;
 
 private:
   struct Request {

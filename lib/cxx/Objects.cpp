@@ -234,8 +234,6 @@ Reg Lowering::staticObject(const VarDecl &Declared) {
         Source.span((Definition ? Definition : &Declared)->getSourceRange()));
     const llvm::SaveAndRestore Outer(Temporaries, {});
     Initialising.insert(&Declared);
-    if (Definition && Definition->isFileVarDecl())
-      Unit.Lowered.push_back(Definition);
     // A table that is spelled out is seldom changed, const or not.
     const auto *List = dyn_cast_or_null<InitListExpr>(Plain);
     const bool IsTable =

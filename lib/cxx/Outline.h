@@ -1,20 +1,22 @@
-// Clang's AST as the outline that rewrites work on.
+// Clang's AST as the outlines that rewrites work on.
 #ifndef CUJIT_CXX_OUTLINE_H
 #define CUJIT_CXX_OUTLINE_H
 
 #include "lib/cxx/Places.h"
-#include "lib/fix/Syntax.h"
+#include "lib/fix/Source.h"
 
 namespace clang {
-class DeclaratorDecl;
+class FunctionDecl;
 } // namespace clang
 
 namespace cujit::cxx {
 
-/// Outlines those of the functions and globals that lie in the file \p Path,
-/// with the fields of the functions' classes.
-void buildOutline(fix::Outline &Tree, Places &Source, llvm::StringRef Path,
-                  llvm::ArrayRef<const clang::DeclaratorDecl *> Declarations);
+/// Rewrites are confined to \p Functions, their classes' fields and the globals
+/// that they name.
+std::unique_ptr<fix::Source>
+makeSource(fix::Edition Standard, const clang::ASTContext &Context,
+           std::unique_ptr<Places> Source,
+           std::vector<const clang::FunctionDecl *> Functions);
 
 } // namespace cujit::cxx
 

@@ -47,6 +47,22 @@ void Draft::applyOne(const Edit &Change) {
   Current.replace(Begin, End - Begin, Change.Text);
 }
 
+Location Draft::originOf(const Location &Where) const {
+  Location Origin = Where;
+  int64_t Shift = 0;
+  for (const Edit &Change : Total) {
+    const int64_t Begin = Change.Where.Begin + Shift;
+    const int64_t End = Begin + static_cast<int64_t>(Change.Text.size());
+    Shift = End - Change.Where.End;
+    if (Where.Begin >= Begin)
+      Origin.Begin =
+          Where.Begin < End ? Change.Where.Begin : Where.Begin - Shift;
+    if (Where.End >= Begin)
+      Origin.End = Where.End < End ? Change.Where.End : Where.End - Shift;
+  }
+  return Origin;
+}
+
 llvm::Error Draft::apply(std::vector<Edit> Edits) {
   std::set<std::pair<Location, std::string>> Seen;
   llvm::erase_if(Edits, [&](const Edit &Change) {

@@ -24,6 +24,9 @@ public:
   /// The disjoint edits, in order, that turn original() into text().
   const std::vector<Edit> &edits() const { return Total; }
 
+  /// The least part of original() that \p Where in text() may have come from.
+  Location originOf(const Location &Where) const;
+
 private:
   void applyOne(const Edit &Change);
 

@@ -1,4 +1,6 @@
+file(GLOB rewrites CONFIGURE_DEPENDS rewrites/*.cpp)
 cujit_library(cujit_fix
-  SOURCES Cleanup.cpp Editor.cpp Extents.cpp Guards.cpp Options.cpp Patterns.cpp
-          Planner.cpp Sizes.cpp Syntax.cpp
-  DEPENDS cujit_ir)
+  SOURCES Apply.cpp Calls.cpp Editor.cpp Expressions.cpp Extents.cpp Flow.cpp
+          Mender.cpp Planner.cpp Printing.cpp Sizes.cpp Skipping.cpp
+          Spelling.cpp Syntax.cpp Uses.cpp Variables.cpp ${rewrites}
+  DEPENDS cujit_ir cujit_models)

@@ -1,5 +1,6 @@
 #include "lib/fix/Editor.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 using llvm::Twine;
@@ -8,75 +9,84 @@ namespace cujit::fix {
 
 static constexpr StringRef InMacro =
     "a macro supplies the text that would have to change";
-static constexpr StringRef SharesLine =
-    "the statement does not have a line of its own";
-
-llvm::Expected<Rewrite> Editor::finish(bool Succeeded) {
-  const bool ChangesNothing =
-      !Result.Changes.empty() &&
-      llvm::all_of(Result.Changes, [&](const Change &Each) {
-        return Each.Begin < Each.End &&
-               Each.Text == Text.slice(Each.Begin, Each.End);
-      });
-  if (Succeeded && !ChangesNothing)
-    return std::move(Result);
-  return llvm::createStringError(
-      Refusal.empty() ? "the code is not in a form that can be rewritten safely"
-                      : Refusal);
-}
 
 bool Editor::refuse(const Twine &Reason) {
   Refusal = Reason.str();
   return false;
 }
 
-const Node *Editor::at(const ir::Span &Where, Node::Kind Kind) const {
-  return Where.Path == Result.Path ? Tree.at(Where, Kind) : nullptr;
+bool Editor::attempt(llvm::function_ref<bool()> Rewrite) {
+  const size_t Before = Changes.size();
+  const Kind Asked = Done;
+  if (Rewrite())
+    return true;
+  Changes.resize(Before);
+  Done = Asked;
+  return false;
 }
 
-const Node *Editor::call() {
-  const Node *Call = at(Wanted.Call, Node::Call);
-  if (!Call || Call->FromMacro || !Call->statement()) {
+const Node *Editor::at(const ir::Span &Where, Node::Kind Kind) {
+  if (!File && Where.isValid())
+    File = Code.outline(Where.Path);
+  return File ? File->at(Where, Kind) : nullptr;
+}
+
+const Node *Editor::call(const ir::Span &Where) {
+  const Node *Call = at(Where, Node::Call);
+  if (Call && Call->FromMacro)
     refuse(InMacro);
-    return nullptr;
-  }
-  if (Call->statement()->HasError) {
-    refuse("the code around it did not parse");
-    return nullptr;
-  }
-  return Call;
+  else if (!Call || Call->Is != Node::Call || !Call->statement() ||
+           Call->statement()->function() != Call->function())
+    refuse("the call is not a statement of a function in this file");
+  else
+    return Call;
+  return nullptr;
 }
 
-std::string Editor::textWith(const Node &Outer, const Node &Inner,
-                             const Twine &New) const {
-  return (Text.slice(Outer.Begin, Inner.Begin) + New +
-          Text.slice(Inner.End, Outer.End))
-      .str();
+const Flow &Editor::flow(const Node &Inner) {
+  return Flows.try_emplace(Inner.function(), *Inner.function()).first->second;
+}
+
+bool Editor::isHeader() const {
+  return !isOneOf(llvm::sys::path::extension(File->Path),
+                  {".c", ".cc", ".cpp", ".cxx", ".cu", ".hip"});
 }
 
 StringRef Editor::newline() const {
-  const size_t First = Text.find('\n');
-  return First != StringRef::npos && First > 0 && Text[First - 1] == '\r'
-             ? "\r\n"
-             : "\n";
+  return File->Text.split('\n').first.ends_with("\r") ? "\r\n" : "\n";
 }
 
 StringRef Editor::lineBefore(unsigned Offset) const {
-  return Text.slice(Text.take_front(Offset).rfind('\n') + 1, Offset);
+  const StringRef Before = File->Text.take_front(Offset);
+  StringRef Line = Before.substr(Before.rfind('\n') + 1);
+  Line.consume_front("\xEF\xBB\xBF");
+  return Line;
 }
+
+static bool isBlank(char C) { return C == ' ' || C == '\t'; }
 
 StringRef Editor::indentAt(unsigned Offset) const {
-  return Text.substr(Offset - lineBefore(Offset).size()).take_while([](char C) {
-    return C == ' ' || C == '\t';
-  });
-}
-
-bool Editor::startsLine(const Node &Statement) const {
-  return lineBefore(Statement.Begin).size() == indentAt(Statement.Begin).size();
+  return File->Text.substr(Offset - lineBefore(Offset).size())
+      .take_while(isBlank);
 }
 
 unsigned Editor::endOfLine(unsigned Offset) const {
-  return std::min(Text.find_first_of("\r\n", Offset), Text.size());
+  return std::min(File->Text.find_first_of("\r\n", Offset), File->Text.size());
+}
+
+bool Editor::startsLine(const Range &Text) const {
+  return llvm::all_of(lineBefore(Text.Begin), isBlank);
+}
+
+bool Editor::endsLine(const Range &Text) const {
+  const unsigned End = endOfLine(Text.End);
+  unsigned At = Text.End;
+  for (const Range &Comment : File->Comments)
+    if (At <= Comment.Begin && Comment.Begin < End &&
+        Comment.End <= End + newline().size() - 1 &&
+        File->Text.slice(At, Comment.Begin).trim(" \t;").empty())
+      At = Comment.End;
+  return File->Text.slice(At, End).trim(" \t;").empty();
 }
 
 std::string Editor::indentStep(const Node &Statement) const {
@@ -88,265 +98,287 @@ std::string Editor::indentStep(const Node &Statement) const {
   return isPython() ? "    " : "  ";
 }
 
-static bool isWordCharacter(char C) { return llvm::isAlnum(C) || C == '_'; }
+/// The length that nearly all the file's lines keep to.
+size_t Editor::width() const {
+  std::vector<size_t> Lengths;
+  for (const StringRef Line : llvm::split(File->Text, '\n'))
+    Lengths.push_back(Line.size());
+  llvm::sort(Lengths);
+  return std::clamp<size_t>(Lengths[Lengths.size() * 49 / 50],
+                            isPython() ? 88 : 80, 120);
+}
 
-static bool hasWord(StringRef Text, StringRef Word) {
+bool Editor::hasRoom(unsigned Offset, size_t More) const {
+  return lineBefore(endOfLine(Offset)).size() + More <= width();
+}
+
+static size_t countWord(StringRef Text, StringRef Word) {
+  auto IsWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
+  size_t Count = 0;
   for (size_t At = Text.find(Word); At != StringRef::npos;
        At = Text.find(Word, At + 1))
-    if ((At == 0 || !isWordCharacter(Text[At - 1])) &&
-        Text.substr(At + Word.size()).take_while(isWordCharacter).empty())
-      return true;
-  return false;
+    Count += (At == 0 || !IsWord(Text[At - 1])) &&
+             Text.substr(At + Word.size()).take_while(IsWord).empty();
+  return Count;
+}
+
+size_t Editor::count(StringRef Word) const {
+  return countWord(File->Text, Word);
 }
 
 std::string Editor::freshName(const Node &Scope, StringRef Words) const {
   const bool UsesCamelCase = Scope.find([](const Node &N) {
-    return N.Is == Node::Variable && !N.Name.empty() &&
+    return N.IsLocal && !N.FromMacro && !N.Name.empty() &&
            llvm::isLower(N.Name[0]) && llvm::any_of(N.Name, llvm::isUpper);
   });
   const StringRef Stem = Words.trim('_');
-  const std::string Base = !UsesCamelCase
-                               ? Words.str()
-                               : (Words.take_front(Words.find(Stem)) +
-                                  llvm::convertToCamelFromSnakeCase(Stem) +
-                                  Words.substr(Words.find(Stem) + Stem.size()))
-                                     .str();
-  std::string Name = Base;
-  auto IsTaken = [&] {
-    return hasWord(text(Scope), Name) ||
-           llvm::any_of(Added.Sizes, [&](const auto &Each) {
-             return Scope.Begin <= Each.first && Each.first < Scope.End &&
-                    StringRef(Each.second).split('.').first == Name;
-           });
+  std::string Base = Words.str();
+  if (UsesCamelCase)
+    Base.replace(Words.find(Stem), Stem.size(),
+                 llvm::convertToCamelFromSnakeCase(Stem));
+  auto IsTaken = [&](StringRef Name) {
+    size_t InOtherFunctions = 0;
+    File->root().find([&](const Node &N) {
+      InOtherFunctions += N.IsLocal && !N.FromMacro && N.Name == Name &&
+                          !Scope.contains(N) && !N.function()->contains(Scope);
+      return false;
+    });
+    // A global, a member or a macro of that name would be hidden or clash.
+    return count(Name) > InOtherFunctions ||
+           Scope.find([&](const Node &N) { return N.Name == Name; });
   };
-  for (int Suffix = 2; IsTaken(); ++Suffix)
+  std::string Name = Base;
+  for (int Suffix = 2; IsTaken(Name); ++Suffix)
     Name = Base + std::to_string(Suffix);
   return Name;
 }
 
-void Editor::replace(unsigned Begin, unsigned End, const Twine &New) {
-  Result.Changes.push_back({Change::Replace, Begin, End, New.str()});
+bool Editor::replace(const Range &Old, const Twine &New) {
+  std::string Text = New.str();
+  for (const Range &Comment : File->Comments)
+    if (Old.covers(Comment) &&
+        !StringRef(Text).contains(File->Text.slice(Comment.Begin, Comment.End)))
+      return refuse("a comment stands in the text that would be replaced");
+  if (File->Text.slice(Old.Begin, Old.End).contains("\n#") ||
+      !File->armOf({Old.Begin, Old.Begin}).covers(Old))
+    return refuse("a directive stands in the text that would be replaced");
+  Changes.push_back({Old, std::move(Text)});
+  return true;
 }
 
 bool Editor::replace(const Node &Old, const Twine &New) {
   // A macro that gives nothing but this node can be replaced as a whole.
-  if (Old.FromMacro &&
-      (!Old.Parent ||
-       (Old.Parent->Begin == Old.Begin && Old.Parent->End == Old.End) ||
-       Old.Parent->FromMacro))
+  if (Old.FromMacro && (Old.Parent->coincides(Old) || Old.Parent->FromMacro))
     return refuse(InMacro);
-  replace(Old.Begin, Old.End, New);
-  return true;
+  return replace(static_cast<const Range &>(Old), New);
+}
+
+void Editor::insert(unsigned Offset, const Twine &New) {
+  if (!New.str().empty())
+    Changes.push_back({{Offset, Offset}, New.str()});
 }
 
 bool Editor::surround(const Node &Inner, const Twine &Before,
                       const Twine &After) {
   if (Inner.FromMacro && Inner.Parent->FromMacro)
     return refuse(InMacro);
-  if (!Before.str().empty())
-    replace(Inner.Begin, Inner.Begin, Before);
-  if (!After.str().empty())
-    replace(Inner.End, Inner.End, After);
+  insert(Inner.Begin, Before);
+  insert(Inner.End, After);
+  return true;
+}
+
+bool Editor::canStandBeside(const Node &Statement) {
+  if (Statement.Parent->FromMacro)
+    return refuse(InMacro);
+  if (isPython() && Statement.Parent->Is != Node::Block)
+    return refuse("nothing can be put beside " + quoted(Statement));
+  // Cython's `cdef T x = v` is outlined as the assignment alone.
+  if (Code.edition() == Edition::Cython && !endsLine(Statement) &&
+      lineBefore(Statement.Begin).ltrim().starts_with("cdef "))
+    return refuse(quoted(Statement) + " is one of several declarators");
   return true;
 }
 
 bool Editor::remove(const Node &Statement) {
-  const unsigned End = endOfLine(Statement.End);
-  if (!startsLine(Statement) ||
-      !Text.slice(Statement.End, End).trim().empty() ||
-      Statement.Parent->Is != Node::Block ||
-      Statement.Parent->Children.size() == 1)
-    return refuse(SharesLine);
-  // Clang widens a pure removal over white space, so the line before keeps its
-  // line end by replacement.
-  const unsigned Start =
-      Statement.Begin - lineBefore(Statement.Begin).size() - newline().size();
-  replace(Start, std::min<size_t>(End + newline().size(), Text.size()),
-          newline());
-  return true;
+  if (!canStandBeside(Statement))
+    return false;
+  const bool IsOnly = Statement.Parent->Is == Node::Block
+                          ? isPython() && Statement.Parent->Children.size() == 1
+                          : Statement.Parent != &File->root();
+  if (IsOnly)
+    return replace(static_cast<const Range &>(Statement),
+                   isPython() ? "pass" : "{}");
+  const StringRef After =
+      File->Text.slice(Statement.End, endOfLine(Statement.End));
+  if (!startsLine(Statement) && endsLine(Statement)) {
+    const StringRef Before = lineBefore(Statement.Begin);
+    const size_t Gap =
+        Before.size() - Before.rtrim(isPython() ? " \t;" : " \t").size();
+    return replace(
+        Range{static_cast<unsigned>(Statement.Begin - Gap), Statement.End}, "");
+  }
+  const unsigned Start = Statement.Begin - lineBefore(Statement.Begin).size();
+  if (!After.trim().empty())
+    return replace(Range{Statement.Begin,
+                         static_cast<unsigned>(Statement.End + After.size() -
+                                               After.ltrim(" \t;").size())},
+                   "");
+  const size_t End = Statement.End + After.size() + newline().size();
+  return replace(
+      Range{Start, static_cast<unsigned>(std::min(End, File->Text.size()))},
+      "");
 }
 
-bool Editor::insertBefore(const Node &Statement,
-                          llvm::ArrayRef<std::string> Lines,
-                          Change::Form Shape) {
-  if (Lines.empty())
-    return true;
-  const bool NeedsBraces = Statement.Parent->Is != Node::Block;
-  const std::string Break = (newline() + indentAt(Statement.Begin)).str();
-  if (isPython() ? !startsLine(Statement) : Statement.Parent->FromMacro)
-    return refuse(SharesLine);
-  const Change::Form Closing =
-      Shape == Change::Leading ? Change::Trailing : Shape;
-  const unsigned HeadEnd = Text.take_front(Statement.Begin).rtrim().size();
-  if (NeedsBraces && startsLine(Statement) &&
-      !lineBefore(HeadEnd).contains("//") &&
-      endOfLine(Statement.End) == Statement.End) {
-    Result.Changes.push_back({Shape, HeadEnd, Statement.Begin,
-                              " {" + Break + llvm::join(Lines, Break) + Break});
-    Result.Changes.push_back(
-        {Closing, Statement.End, Statement.End,
-         (newline() + indentAt(Statement.Parent->Begin) + "}").str()});
-    return true;
-  }
-  if (NeedsBraces || !startsLine(Statement)) {
-    Result.Changes.push_back(
-        {Shape, Statement.Begin, Statement.Begin,
-         (NeedsBraces ? "{ " : "") + llvm::join(Lines, " ") + " "});
-    if (NeedsBraces)
-      Result.Changes.push_back({Closing, Statement.End, Statement.End, " }"});
-    return true;
-  }
-  Result.Changes.push_back({Shape, Statement.Begin, Statement.Begin,
-                            llvm::join(Lines, Break) + Break});
-  return true;
-}
-
-bool Editor::insertAfter(const Node &Statement,
-                         llvm::ArrayRef<std::string> Lines,
-                         Change::Form Shape) {
-  const unsigned End = endOfLine(Statement.End);
-  const StringRef Rest = Text.slice(Statement.End, End).trim();
-  const bool EndsLine =
-      Rest.empty() || Rest.starts_with(isPython() ? "#" : "//");
-  const bool OpensLine =
-      startsLine(Statement) ||
-      lineBefore(Statement.Begin).ltrim().starts_with("cdef ");
-  if (isPython() ? !EndsLine || !OpensLine : Statement.Parent->FromMacro)
-    return refuse(SharesLine);
-  if (Statement.Parent->Is != Node::Block && Statement.Is != Node::Variable)
-    return surround(Statement, "{ ", " " + llvm::join(Lines, " ") + " }");
-  if (!EndsLine) {
-    Result.Changes.push_back(
-        {Shape, Statement.End, Statement.End, " " + llvm::join(Lines, " ")});
-    return true;
-  }
-  const std::string Break = (newline() + indentAt(Statement.Begin)).str();
-  Result.Changes.push_back({Shape, End, End, Break + llvm::join(Lines, Break)});
-  return true;
-}
-
-bool Editor::guard(const Node &First, const Node &Last,
-                   const Twine &Condition) {
-  const unsigned End = endOfLine(Last.End);
-  const StringRef Rest = Text.slice(Last.End, End).trim();
-  if (!startsLine(First) ||
-      (!Rest.empty() && !Rest.starts_with(isPython() ? "#" : "//")))
-    return refuse(SharesLine);
-  for (const StringRef Line : llvm::split(Text.slice(First.Begin, End), '\n'))
-    if (Line.ltrim().starts_with(isPython() ? "cdef " : "#"))
-      return refuse(
-          "a declaration or directive stands among the statements to guard");
-  const Node &Block = *First.Parent;
-  if (Block.find([&](const Node &N) {
-        return N.Is == Node::Text && N.Begin >= First.Begin && N.End <= End &&
-               text(N).contains('\n') &&
-               (isPython() || text(N).contains("R\"") ||
-                text(N).contains("\\\n"));
-      }))
-    return refuse(
-        "indenting the statements would change a string that spans lines");
-
-  const std::string Break = (newline() + indentAt(First.Begin)).str();
-  const std::string Step = indentStep(First);
-  std::string Opening = ("if " + Condition + ":").str();
-  if (!isPython()) {
-    // Follow the function in where it puts a nested block's brace.
-    const Node *Nested =
-        Block.enclosing(Node::Function)->find([](const Node &N) {
-          return N.Is == Node::Block && N.Parent->Is == Node::If &&
-                 !N.FromMacro;
-        });
-    Opening = ("if (" + Condition + ")" +
-               (Nested && startsLine(*Nested) ? Break : " ") + "{")
-                  .str();
-  }
-  Result.Changes.push_back({Change::Guard, First.Begin, End,
-                            Opening + Break + Step,
-                            isPython() ? "" : Break + "}", Step});
-  return true;
-}
-
-void Editor::include(StringRef Header, const Node &User) {
-  const std::string Bracketed = ("<" + Header + ">").str();
-  // The last #include of each open conditional, outermost first.
-  llvm::SmallVector<unsigned> Places{0};
-  for (StringRef Line : llvm::split(Text.take_front(User.Begin), '\n')) {
-    const unsigned Next = Line.end() - Text.begin() + 1;
-    Line = Line.ltrim();
-    if (!Line.consume_front("#"))
-      continue;
-    Line = Line.ltrim();
-    if (Line.starts_with("if"))
-      Places.push_back(Places.back());
-    else if (Line.starts_with("el") && Places.size() > 1)
-      Places.back() = Places[Places.size() - 2];
-    else if (Line.starts_with("endif") && Places.size() > 1)
-      Places.pop_back();
-    else if (Line.starts_with("include") && Places.back() != ~0U)
-      Places.back() = Line.contains(Bracketed) ? ~0U : Next;
-  }
-  if (Places.back() == ~0U)
-    return;
-  const unsigned Place = Places.back() == 0 && Text.starts_with("\xEF\xBB\xBF")
-                             ? 3
-                             : Places.back();
-  replace(Place, Place, "#include " + Bracketed + newline());
-}
-
-std::optional<std::string> Editor::ctypesPrefix(StringRef Name) {
-  std::optional<unsigned> FromImport;
-  for (const StringRef Line : llvm::split(Text, '\n')) {
-    StringRef Rest = Line.split('#').first.rtrim();
-    if (Rest.consume_front("from ctypes import ")) {
-      if (Rest == "*" || hasWord(Rest, Name))
-        return "";
-      FromImport = Line.begin() - Text.begin();
-    } else if (Rest.consume_front("import ")) {
-      for (StringRef Item : llvm::split(Rest, ',')) {
-        Item = Item.trim();
-        if (Item == "ctypes" || Item.consume_front("ctypes as "))
-          return (Item + ".").str();
-      }
+/// One under the other. A line that is too long breaks after a parenthesis.
+std::string Editor::joined(const Lines &Added, const Node &Beside,
+                           StringRef Indent) const {
+  const std::string Break = (newline() + Indent).str();
+  Lines Fitted;
+  for (std::string Line : Added) {
+    const size_t Open = Line.rfind(">(") != std::string::npos
+                            ? Line.find('(')
+                            : Line.find('(', Line.rfind("> ") + 1);
+    if (Indent.size() + Line.size() > width() && Open != std::string::npos &&
+        !StringRef(Line).contains('\n')) {
+      const std::string Own = Break + StringRef(Line).take_while(isBlank).str();
+      if (isPython() && Line.back() == ')')
+        Line.insert(Line.size() - 1, Own);
+      Line.insert(Open + 1, Own + "    ");
     }
+    Fitted.push_back(std::move(Line));
   }
-  if (!FromImport) {
-    refuse("the module does not import ctypes at its top level");
-    return std::nullopt;
-  }
-  const Change Import{Change::Replace, *FromImport, *FromImport,
-                      ("import ctypes" + newline()).str()};
-  if (!llvm::is_contained(Result.Changes, Import))
-    Result.Changes.push_back(Import);
-  return "ctypes.";
+  return llvm::join(Fitted, startsLine(Beside) || isPython() ? Break : " ");
 }
 
-bool rewriteCommon(Editor &E) {
-  switch (E.Wanted.What) {
-  case Kind::SizeFromQuery:
-    return sizeFromQuery(E);
-  case Kind::MatchQuery:
-    return matchQuery(E);
-  case Kind::ReserveToResize:
-    return reserveToResize(E);
-  case Kind::RoomForTerminator:
-    return roomForTerminator(E);
-  case Kind::ClampLogSize:
-    return clampLogSize(E);
-  case Kind::AddGuard:
-    return guardLog(E);
-  case Kind::AddDestroy:
-    return addDestroy(E);
-  case Kind::OptionCount:
-    return correctCount(E);
-  case Kind::OptionSpelling:
-    return correctSpelling(E);
-  case Kind::DropTerminator:
-    return dropTerminator(E);
-  case Kind::FullSize:
-    return useFullSize(E);
-  default:
-    return E.refuse("there is no such rewrite for this language");
+/// Where its first line starts, with a comment that suppresses a finding on it.
+unsigned Editor::startOf(const Node &Statement) const {
+  const StringRef Before = lineBefore(Statement.Begin);
+  if (!startsLine(Statement) && !Before.ltrim().starts_with("cdef "))
+    return Statement.Begin;
+  const unsigned Start = Statement.Begin - Before.ltrim().size();
+  for (const Range &Comment : File->Comments)
+    if (Comment.End <= Start && startsLine(Comment) &&
+        File->Text.slice(Comment.End, Start).trim().empty() &&
+        File->Text.slice(Comment.Begin, Comment.End).contains("NOLINTNEXTLINE"))
+      return Comment.Begin;
+  return Start;
+}
+
+bool Editor::insertBefore(const Node &Statement, const Lines &Added) {
+  if (Added.empty() || !canStandBeside(Statement))
+    return Added.empty();
+  const unsigned Start = startOf(Statement);
+  const StringRef Indent = indentAt(Start);
+  const bool OwnLine = startsLine({Start, Start});
+  if (isPython() && !OwnLine) {
+    insert(Start, llvm::join(Added, "; ") + "; ");
+    return true;
   }
+  const std::string Text = joined(Added, Statement, Indent) +
+                           (OwnLine ? newline() + Indent : Twine(" ")).str();
+  const Node &Outer = *Statement.Parent;
+  if (Outer.Is == Node::Block || Outer.Is == Node::Label) {
+    insert(Start, Text);
+    return true;
+  }
+  if (!File->armOf(Statement).covers(Outer))
+    return refuse(quoted(Statement) + " depends on an #if and has no braces");
+  unsigned Head = File->Text.take_front(Start).rtrim().size();
+  for (const Range &Comment : llvm::reverse(File->Comments))
+    if (Comment.Begin < Head && Head <= Comment.End)
+      Head = File->Text.take_front(Comment.Begin).rtrim().size();
+  const bool EndsLine = OwnLine && endsLine(Statement);
+  insert(Head, " {");
+  insert(Start, Text);
+  insert(EndsLine ? endOfLine(Statement.End) : Statement.End,
+         (EndsLine ? newline() + indentAt(Head) : Twine(" ")) + "}");
+  return true;
+}
+
+bool Editor::insertAfter(const Node &Statement, const Lines &Added) {
+  if (!canStandBeside(Statement))
+    return false;
+  const Node &Outer = *Statement.Parent;
+  if (Outer.isStatement() && Outer.Is != Node::Block && Outer.Is != Node::Label)
+    return surround(Statement, "{ ", " " + llvm::join(Added, " ") + " }");
+  const unsigned Start = startOf(Statement);
+  const Node &Opener =
+      Outer.Is == Node::Block && isPython() ? Outer : Statement;
+  const bool OwnLine =
+      endsLine(Statement) &&
+      (startsLine({Start, Start}) || (isPython() && startsLine(Opener)));
+  if (!OwnLine) {
+    const StringRef Gap = isPython() ? "; " : " ";
+    insert(Statement.End, Gap + llvm::join(Added, Gap));
+    return true;
+  }
+  const StringRef Indent = indentAt(Start);
+  insert(endOfLine(Statement.End),
+         newline() + Indent + joined(Added, Statement, Indent));
+  return true;
+}
+
+void Editor::indent(const Range &Block, StringRef Step) {
+  for (size_t At = File->Text.find('\n', Block.Begin); At < Block.End;
+       At = File->Text.find('\n', At + 1)) {
+    const auto Start = static_cast<unsigned>(At + 1);
+    auto Splits = [&](const Range &R) {
+      return R.Begin <= At && Start < R.End;
+    };
+    const auto Code = static_cast<unsigned>(Start + indentAt(Start).size());
+    const bool IsRemoved = llvm::any_of(Changes, [&](const Change &Each) {
+      return Each.Begin <= Start && Start < Each.End;
+    });
+    if (Code != endOfLine(Start) && !IsRemoved &&
+        llvm::none_of(File->Verbatim, Splits) &&
+        llvm::none_of(File->Comments, Splits))
+      insert(Start, Step);
+  }
+}
+
+bool Editor::encloseInline(const Node &First, const Node &Last,
+                           const Twine &Head) {
+  insert(First.Begin, Head + " { ");
+  insert(Last.End, " }");
+  return true;
+}
+
+bool Editor::enclose(const Node &First, const Node &Last, const Twine &Head,
+                     const Lines &Tail) {
+  if (!canStandBeside(First))
+    return false;
+  const unsigned Start = startOf(First);
+  const bool Opens = startsLine({Start, Start});
+  if (!isPython() && (!Opens || !endsLine(Last)))
+    return encloseInline(First, Last, Head);
+  if (First.Parent->Is != Node::Block || (!Opens && !startsLine(*First.Parent)))
+    return refuse(quoted(First) + " shares its line with a block's head");
+  for (const StringRef Line :
+       llvm::split(File->Text.slice(Start, Last.End), '\n'))
+    if (isPython() && Line.ltrim().starts_with("cdef "))
+      return refuse("Cython allows no cdef in the block that would be made");
+
+  const StringRef Indent = indentAt(Start);
+  const std::string Break = (newline() + Indent).str();
+  const std::string Step = indentStep(First);
+  auto BreakAt = [&](unsigned End, unsigned Next) {
+    return replace(Range{End, Next}, Break);
+  };
+  if (!Opens &&
+      !BreakAt(File->Text.take_front(Start).rtrim(" \t;").size(), Start))
+    return false;
+  // Follow the function in where it puts a nested block's brace.
+  const Node *Nested = First.function()->find([](const Node &N) {
+    return N.Is == Node::Block && N.Parent->Is == Node::If && !N.FromMacro;
+  });
+  const std::string Brace = (Nested && startsLine(*Nested) ? Break : " ") + "{";
+  insert(Start, Head + (isPython() ? ":" : Brace) + Break + Step);
+  indent({Start, Last.End}, Step);
+  std::string Closing = isPython() ? "" : Break + "}";
+  if (!Tail.empty())
+    Closing += Break + joined(Tail, First, Indent);
+  insert(endsLine(Last) ? endOfLine(Last.End) : Last.End, Closing);
+  return endsLine(Last) || BreakAt(Last.End, Last.next()->Begin);
 }
 
 } // namespace cujit::fix

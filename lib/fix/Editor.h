@@ -1,126 +1,102 @@
-// The work of spelling one repair: its outline, its text, and the changes so
-// far.
+// The work of spelling one repair: the file, and the changes to it so far.
 #ifndef CUJIT_FIX_EDITOR_H
 #define CUJIT_FIX_EDITOR_H
 
-#include "lib/fix/Rewriter.h"
-#include "lib/fix/Syntax.h"
+#include "lib/api/Names.h"
+#include "lib/fix/Expressions.h"
+#include "lib/fix/Repair.h"
+#include "lib/fix/Source.h"
+#include "lib/fix/Spelling.h"
 #include "llvm/ADT/Twine.h"
-#include <map>
 
 namespace cujit::fix {
 
-/// What earlier rewrites of a file added, which later ones can use.
-struct Additions {
-  /// The size variable that was added for the retrieval at an offset.
-  std::map<unsigned, std::string> Sizes;
+struct Change : Range {
+  std::string Text;
+
+  bool operator==(const Change &Other) const {
+    return coincides(Other) && Text == Other.Text;
+  }
 };
 
-/// Rewrites take an editor and return whether they succeeded.
+using Lines = std::vector<std::string>;
+
+/// Rewrites take an editor and return whether they succeeded. So do its own
+/// methods, which keep every comment.
 class Editor {
 public:
-  Editor(const Repair &Wanted, ir::Language Lang, const Outline &Tree,
-         llvm::StringRef Text, Additions &Added)
-      : Wanted(Wanted), Lang(Lang), Tree(Tree), Text(Text), Added(Added) {
-    Result.Done = Wanted.What;
-    Result.Path = Wanted.Call.Path;
-  }
+  Editor(Source &Code, Kind Does)
+      : Code(Code), Speaks(spellingOf(Code.edition())), Done(Does) {}
 
-  llvm::Expected<Rewrite> finish(bool Succeeded);
-  /// Always false, so that a rewrite can return it.
+  /// Always false, so that a rewrite can return it. \p Reason is a fact about
+  /// the code.
   bool refuse(const llvm::Twine &Reason);
-  /// Forgets the changes so far, to try another rewrite.
-  void restart() { Result.Changes.clear(); }
+  /// Runs \p Rewrite, and forgets its changes if it fails.
+  bool attempt(llvm::function_ref<bool()> Rewrite);
 
-  /// The node written at \p Where, if it is in the file that is being changed.
-  const Node *at(const ir::Span &Where, Node::Kind Kind = Node::Other) const;
-  /// The repair's call, if it is written out in a function that parsed.
-  const Node *call();
-  bool isPython() const { return ir::isPythonLike(Lang); }
+  /// The node written at \p Where. A rewrite stays in the first file it asks
+  /// about.
+  const Node *at(const ir::Span &Where, Node::Kind Kind = Node::Other);
+  /// The call at \p Where, if it is written out in a function; else it refuses.
+  const Node *call(const ir::Span &Where);
+  const Outline &file() const { return *File; }
+  const Flow &flow(const Node &Inner);
+  bool isPython() const { return Code.edition() >= Edition::Python; }
+  /// Whether other files may include this one.
+  bool isHeader() const;
 
-  llvm::StringRef text(const Node &N) const {
-    return Text.slice(N.Begin, N.End);
-  }
-  /// The text of \p Outer with that of \p Inner replaced.
-  std::string textWith(const Node &Outer, const Node &Inner,
-                       const llvm::Twine &New) const;
   llvm::StringRef newline() const;
   llvm::StringRef indentAt(unsigned Offset) const;
   /// The text from the start of the line to \p Offset.
   llvm::StringRef lineBefore(unsigned Offset) const;
+  unsigned endOfLine(unsigned Offset) const;
+  bool startsLine(const Range &Text) const;
+  /// Whether only a comment follows on its line.
+  bool endsLine(const Range &Text) const;
   /// One level of indentation as the code around \p Statement has it.
   std::string indentStep(const Node &Statement) const;
+  /// Whether the line at \p Offset has room for that many more characters.
+  bool hasRoom(unsigned Offset, size_t More) const;
+  /// How often the file spells \p Word.
+  size_t count(llvm::StringRef Word) const;
   /// A name in the file's style that \p Scope does not use, from snake-case
   /// words.
   std::string freshName(const Node &Scope, llvm::StringRef Words) const;
-  /// \p Code as a statement, which in C ends in a semicolon.
-  std::string statement(const llvm::Twine &Code) const {
-    return (Code + (isPython() ? "" : ";")).str();
-  }
 
-  void replace(unsigned Begin, unsigned End, const llvm::Twine &New);
+  bool replace(const Range &Old, const llvm::Twine &New);
   bool replace(const Node &Old, const llvm::Twine &New);
+  void insert(unsigned Offset, const llvm::Twine &New);
   bool surround(const Node &Inner, const llvm::Twine &Before,
                 const llvm::Twine &After);
   bool remove(const Node &Statement);
-  bool insertBefore(const Node &Statement, llvm::ArrayRef<std::string> Lines,
-                    Change::Form Shape = Change::Leading);
-  bool insertAfter(const Node &Statement, llvm::ArrayRef<std::string> Lines,
-                   Change::Form Shape = Change::Replace);
-  /// Makes the statements from \p First to \p Last depend on \p Condition.
-  bool guard(const Node &First, const Node &Last, const llvm::Twine &Condition);
-  /// Adds `#include <Header>` above \p User unless the file has it.
-  void include(llvm::StringRef Header, const Node &User);
-  /// What to write before a name from ctypes, importing it if need be.
-  std::optional<std::string> ctypesPrefix(llvm::StringRef Name);
+  bool insertBefore(const Node &Statement, const Lines &Added);
+  bool insertAfter(const Node &Statement, const Lines &Added);
+  /// Makes the statements from \p First to \p Last the block of \p Head, such
+  /// as `if (x)` or `try`, and puts \p Tail after it.
+  bool enclose(const Node &First, const Node &Last, const llvm::Twine &Head,
+               const Lines &Tail = {});
 
-  const Repair &Wanted;
-  const ir::Language Lang;
-  const Outline &Tree;
-  const llvm::StringRef Text;
-  Additions &Added;
-  Rewrite Result;
+  Source &Code;
+  const Spelling &Speaks;
+  /// A rewrite may choose a more specific kind to suit the code.
+  Kind Done;
+  /// Insertions at one place are made in this order.
+  std::vector<Change> Changes;
+  std::string Refusal;
 
 private:
-  bool startsLine(const Node &Statement) const;
-  unsigned endOfLine(unsigned Offset) const;
+  size_t width() const;
+  std::string joined(const Lines &Added, const Node &Beside,
+                     llvm::StringRef Indent) const;
+  unsigned startOf(const Node &Statement) const;
+  bool canStandBeside(const Node &Statement);
+  void indent(const Range &Block, llvm::StringRef Step);
+  bool encloseInline(const Node &First, const Node &Last,
+                     const llvm::Twine &Head);
 
-  std::string Refusal;
+  const Outline *File = nullptr;
+  std::map<const Node *, Flow> Flows;
 };
-
-/// Rewrites that are spelled much alike in every language.
-bool rewriteCommon(Editor &E);
-
-// Sizes.cpp
-bool sizeFromQuery(Editor &E);
-bool matchQuery(Editor &E);
-bool reserveToResize(Editor &E);
-bool addSpareByte(Editor &E, const Node &Allocation);
-bool roomForTerminator(Editor &E);
-/// The size of the repair's output as an expression that holds at \p Statement,
-/// for which a query is added there if need be.
-std::optional<std::string> obtainSize(Editor &E, const Node &Fetch,
-                                      const Node &Statement,
-                                      std::vector<std::string> &NewLines);
-/// Whether nothing done with \p Buffer relies on the size that it has now.
-bool usesIgnoreSize(Editor &E, const Node &Buffer, const Node &Allocation,
-                    const Node &Fetch);
-// Guards.cpp
-bool guardLog(Editor &E);
-// Extents.cpp
-bool dropTerminator(Editor &E);
-bool useFullSize(Editor &E);
-// Options.cpp
-bool correctCount(Editor &E);
-bool correctSpelling(Editor &E);
-bool clampLogSize(Editor &E);
-// Cleanup.cpp
-bool addDestroy(Editor &E);
-/// Deletes only the temporary file. \p Declare adds a variable of the given
-/// name beside the one that holds the program's name.
-bool separateTempPath(
-    Editor &E,
-    llvm::function_ref<bool(const Node &Name, llvm::StringRef New)> Declare);
 
 } // namespace cujit::fix
 

@@ -10,10 +10,6 @@
 #include <map>
 #include <memory>
 
-namespace cujit::fix {
-class Rewriter;
-} // namespace cujit::fix
-
 namespace cujit::ir {
 
 struct Class {
@@ -48,18 +44,14 @@ public:
     return Paths.insert(Path).first->getKey();
   }
 
-  /// Lets the unit outlive its syntax tree; it then offers no fixes.
-  void dropSyntax() { Syntax.reset(); }
   void print(llvm::raw_ostream &OS) const;
 
   Language Lang;
   llvm::StringRef MainFile;
-  bool HasSyntaxErrors = false; ///< Set for Python and Cython only.
   bool UsesThreads = false;
   std::map<std::string, Class, std::less<>> Classes;
   llvm::StringMap<Import> Imports;
   std::vector<Mention> Mentions;
-  std::shared_ptr<fix::Rewriter> Syntax;
 
 private:
   std::deque<Function> Functions;

@@ -23,7 +23,6 @@ public:
 
   /// Parses and lowers a file. Besides what touches the APIs, the unit holds
   /// the functions called \p Wanted and their callers. Null if unreadable.
-  /// The unit need not keep its syntax tree (see Unit::dropSyntax).
   virtual std::unique_ptr<Unit> load(llvm::StringRef Path,
                                      llvm::ArrayRef<std::string> Wanted) = 0;
 };

@@ -4,5 +4,5 @@ cujit_library(cujit_pytext
 
 cujit_library(cujit_python
   SOURCES Calls.cpp Expressions.cpp Frontend.cpp Functions.cpp Library.cpp
-          Module.cpp Outline.cpp Rewrites.cpp Statements.cpp Tree.cpp
+          Module.cpp Outline.cpp Scopes.cpp Statements.cpp Tree.cpp
   DEPENDS cujit_fix cujit_pytext tree_sitter)

@@ -1,24 +1,41 @@
 #include "lib/python/Frontend.h"
 #include "lib/python/Lowering.h"
-#include "lib/python/Rewrites.h"
+#include "lib/python/Outline.h"
 
 namespace cujit::python {
 
-llvm::Expected<std::unique_ptr<ir::Unit>> lower(llvm::StringRef Path,
-                                                llvm::StringRef Text,
-                                                Dialect Kind,
-                                                const api::Recognizer &Names) {
+llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
+                                   Dialect Kind, const api::Recognizer &Names) {
   llvm::Expected<std::unique_ptr<Tree>> Source = Tree::parse(Text, Kind);
   if (!Source)
     return Source.takeError();
   auto Result = std::make_unique<ir::Unit>(
       Kind == Dialect::Cython ? ir::Language::Cython : ir::Language::Python);
   Result->MainFile = Result->intern(Path);
-  Result->HasSyntaxErrors = (*Source)->root().hasError();
-  Module Scope(**Source, Names, *Result);
-  Lowering::lowerModule(Scope);
-  Result->Syntax = makeRewriter(std::move(*Source), Result->MainFile);
-  return Result;
+  std::vector<std::string> Errors;
+  (*Source)->root().walk([&](Ast Node) {
+    const bool IsInnermost =
+        Node.is("ERROR") ||
+        (Node.hasError() && llvm::none_of(Node.children(), [](Ast Part) {
+           return Part.hasError();
+         }));
+    if (IsInnermost)
+      Errors.emplace_back("syntax error");
+    return Node.hasError() && !IsInnermost;
+  });
+  auto Scope = std::make_unique<Module>(**Source, Names, *Result);
+  Lowering::lowerModule(*Scope);
+  return fix::Lowered{std::move(Result),
+                      makeSource(std::move(*Source), std::move(Scope)),
+                      std::move(Errors)};
+}
+
+std::vector<std::string> commentsIn(llvm::StringRef Text, Dialect Kind) {
+  std::vector<std::string> Comments;
+  if (const auto Source = llvm::expectedToOptional(Tree::parse(Text, Kind)))
+    for (const auto &[Begin, End] : (*Source)->comments())
+      Comments.push_back((*Source)->code().slice(Begin, End).str());
+  return Comments;
 }
 
 } // namespace cujit::python

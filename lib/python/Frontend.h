@@ -3,7 +3,7 @@
 #define CUJIT_PYTHON_FRONTEND_H
 
 #include "lib/api/Recognizer.h"
-#include "lib/ir/Unit.h"
+#include "lib/fix/Source.h"
 #include <cstdint>
 #include <memory>
 
@@ -11,12 +11,12 @@ namespace cujit::python {
 
 enum class Dialect : uint8_t { Python, Cython, Notebook };
 
-/// Lowers \p Text, the bytes of the file at \p Path. The unit keeps a copy.
+/// Lowers \p Text, the bytes of the file at \p Path. The syntax keeps a copy.
 /// Fails for a notebook that is not valid.
-llvm::Expected<std::unique_ptr<ir::Unit>> lower(llvm::StringRef Path,
-                                                llvm::StringRef Text,
-                                                Dialect Kind,
-                                                const api::Recognizer &Names);
+llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
+                                   Dialect Kind, const api::Recognizer &Names);
+
+std::vector<std::string> commentsIn(llvm::StringRef Text, Dialect Kind);
 
 } // namespace cujit::python
 

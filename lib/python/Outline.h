@@ -2,15 +2,14 @@
 #ifndef CUJIT_PYTHON_OUTLINE_H
 #define CUJIT_PYTHON_OUTLINE_H
 
-#include "lib/fix/Syntax.h"
-#include "lib/python/Tree.h"
-#include "llvm/ADT/StringSet.h"
+#include "lib/fix/Source.h"
+#include "lib/python/Module.h"
 
 namespace cujit::python {
 
-/// Names are told apart by their text, which \p Identities keeps.
-void buildOutline(fix::Outline &Result, const Tree &Source,
-                  llvm::StringSet<> &Identities);
+/// \p Names refers to \p Parsed.
+std::unique_ptr<fix::Source> makeSource(std::unique_ptr<Tree> Parsed,
+                                        std::unique_ptr<Module> Names);
 
 } // namespace cujit::python
 

@@ -64,6 +64,17 @@ void Ast::walk(llvm::function_ref<bool(Ast)> Visit) const {
   ts_tree_cursor_delete(&Cursor);
 }
 
+std::vector<std::pair<unsigned, unsigned>> Tree::comments() const {
+  std::vector<std::pair<unsigned, unsigned>> Found;
+  root().walk([&](Ast Node) {
+    if (Node.is("comment"))
+      Found.emplace_back(Node.begin(),
+                         Node.begin() + Node.text().rtrim('\r').size());
+    return true;
+  });
+  return Found;
+}
+
 static StringRef prefixOf(Ast Literal) {
   return Literal.text().take_while(llvm::isAlpha);
 }

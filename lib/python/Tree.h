@@ -60,6 +60,8 @@ public:
   Ast root() const { return {ts_tree_root_node(Parsed), Masked.Text.data()}; }
   /// The code as written; for a notebook, its cells as one script.
   llvm::StringRef code() const { return Code; }
+  /// Where each comment begins and ends.
+  std::vector<std::pair<unsigned, unsigned>> comments() const;
   /// The declared C type of the name that starts at \p Offset.
   const MaskedCython::Declaration *declarationAt(unsigned Offset) const;
 

@@ -80,8 +80,6 @@ struct Report {
   std::vector<Finding> Findings;
   std::vector<Site> Sites;
   std::vector<FileError> Errors;
-  /// For the report on one file, whether every parse of it had no error.
-  bool Parses = false;
 };
 
 } // namespace cujit

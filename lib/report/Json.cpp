@@ -27,6 +27,8 @@ static void writeFinding(OStream &J, const Finding &F, Sources &Files) {
   J.attribute("severity", name(F.Level));
   J.attribute("message", validUtf8(F.Message));
   J.attribute("fixable", F.Repair.has_value());
+  if (!F.Repair && !F.WhyNoFix.empty())
+    J.attribute("whyNoFix", validUtf8(F.WhyNoFix));
   J.attributeArray("notes", [&] {
     for (const Note &Step : F.Notes)
       J.object([&] {

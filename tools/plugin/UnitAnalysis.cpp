@@ -1,6 +1,7 @@
 #include "tools/plugin/UnitAnalysis.h"
 #include "lib/cxx/Frontend.h"
 #include "lib/tidy/NoLint.h"
+#include "tools/plugin/Reparse.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/FileManager.h"
@@ -105,20 +106,21 @@ llvm::Error UnitAnalysis::run(ASTContext &Context, StringRef Wrappers) {
   if (Context.getDiagnostics().hasFatalErrorOccurred())
     return llvm::Error::success();
 
-  // clang-tidy hides these findings itself, but their edits must not be
-  // planned.
-  llvm::StringMap<tidy::NoLintComments> Comments;
-  Settings.IsSuppressed = [&](const Finding &Found) {
-    const FileID File = Sources->getFileID(rangeOf(Found.Where).getBegin());
-    return File.isValid() &&
-           Comments.try_emplace(Found.Where.Path, Sources->getBufferData(File))
-               .first->second.suppresses(Found.Check, Found.Where.Begin);
+  auto Analyse = [&](ASTContext &Parsed, ArrayRef<SourceLocation> Errors) {
+    const fix::Lowered Code = cxx::lower(Parsed, *Names, Errors);
+    // clang-tidy hides these findings itself, but they must not be mended.
+    llvm::StringMap<tidy::NoLintComments> Comments;
+    checks::Options Options = Settings;
+    Options.IsSuppressed = [&](const Finding &Found) {
+      return Comments
+          .try_emplace(Found.Where.Path,
+                       textOf(Parsed.getSourceManager(), Found.Where.Path))
+          .first->second.suppresses(Found.Check, Found.Where.Begin);
+    };
+    return checks::run(Code, Options, nullptr).Findings;
   };
-  if (const std::unique_ptr<ir::Unit> Unit =
-          cxx::lower(Context, *Names, Places))
-    Findings = checks::run(*Unit, Settings, nullptr).Findings;
-  Settings.IsSuppressed = nullptr;
-
+  Findings = Analyse(Context, Places);
+  verifyFixes(Findings, *Sources, Analyse);
   // Findings in headers may be filtered out, and their edits with them.
   llvm::stable_sort(Findings, [&](const Finding &Left, const Finding &Right) {
     return Sources->isInMainFile(rangeOf(Left.Where).getBegin()) >
@@ -129,9 +131,7 @@ llvm::Error UnitAnalysis::run(ASTContext &Context, StringRef Wrappers) {
 }
 
 CharSourceRange UnitAnalysis::rangeOf(const Location &Where) const {
-  const OptionalFileEntryRef Entry =
-      Sources->getFileManager().getOptionalFileRef(Where.Path);
-  const FileID File = Entry ? Sources->translateFile(*Entry) : FileID();
+  const FileID File = fileAt(*Sources, Where.Path);
   if (File.isInvalid())
     return {};
   return CharSourceRange::getCharRange(

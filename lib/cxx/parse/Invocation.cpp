@@ -97,13 +97,15 @@ std::vector<std::string> commandFor(const Input &File) {
   if (!File.Macros.empty())
     Command.insert(Command.end(), {"-D__cujit_block(n)=__cujit_paste(n)",
                                    "-D__cujit_paste(n)=block_##n"});
+  for (const StringRef Warning : WatchedWarnings)
+    Command.push_back(("-W" + Warning).str());
   if (Toolkit)
     Command.push_back("-idirafter" + *Toolkit);
   Command.insert(Command.end(),
                  {("-idirafter" + BuiltinFolder).str(),
                   ("-I" + InferredFolder).str(), "-fsyntax-only",
-                  "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking",
-                  "-fdeclspec", "-fno-modules", IsC ? "-xc" : "-xc++"});
+                  "-ferror-limit=0", "-fno-spell-checking", "-fdeclspec",
+                  "-fno-modules", IsC ? "-xc" : "-xc++"});
   if (File.Language == Dialect::Cuda)
     Command.push_back(CudaMark.str());
   Command.push_back(File.Path);
@@ -137,31 +139,6 @@ makeInvocation(llvm::ArrayRef<std::string> Command) {
   Result->getPreprocessorOpts().DisablePragmaDebugCrash = true;
   Result->getPreprocessorOpts().AllowPCHWithCompilerErrors = true;
   return Result;
-}
-
-std::unique_ptr<clang::CompilerInstance>
-makeInstance(InvocationRef Invocation, FileSystemRef Files,
-             clang::DiagnosticConsumer &Listener) {
-#if LLVM_VERSION_MAJOR >= 21
-  auto Instance =
-      std::make_unique<clang::CompilerInstance>(std::move(Invocation));
-#else
-  auto Instance = std::make_unique<clang::CompilerInstance>();
-  Instance->setInvocation(std::move(Invocation));
-#endif
-#if LLVM_VERSION_MAJOR >= 22
-  Instance->setVirtualFileSystem(std::move(Files));
-  Instance->createDiagnostics(&Listener, /*ShouldOwnClient=*/false);
-  Instance->createFileManager();
-#elif LLVM_VERSION_MAJOR >= 20
-  Instance->createDiagnostics(*Files, &Listener, /*ShouldOwnClient=*/false);
-  Instance->createFileManager(std::move(Files));
-#else
-  Instance->createDiagnostics(&Listener, /*ShouldOwnClient=*/false);
-  Instance->createFileManager(std::move(Files));
-#endif
-  Instance->getDiagnostics().setFatalsAsError(true);
-  return Instance;
 }
 
 std::vector<std::string>

@@ -76,15 +76,11 @@ static StringRef identifierAt(const SourceManager &Sources,
 
 void ErrorListener::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                      const Diagnostic &Info) {
-  const SourceLocation Place = Info.getLocation();
-  if (Level < DiagnosticsEngine::Error || Place.isInvalid() ||
-      Info.getSourceManager().isInSystemHeader(Place))
+  const size_t Before = Places.size();
+  DiagnosticListener::HandleDiagnostic(Level, Info);
+  if (Places.size() == Before)
     return;
-  Places.push_back(Place);
-  SmallString<128> Message;
-  Info.FormatDiagnostic(Message);
-  Messages.push_back(Message.str().str());
-
+  const SourceLocation Place = Places.back();
   switch (Info.getID()) {
   case diag::err_undeclared_var_use:
   case diag::err_unknown_typename: {

@@ -2,6 +2,7 @@
 #ifndef CUJIT_CXX_PARSE_LISTENERS_H
 #define CUJIT_CXX_PARSE_LISTENERS_H
 
+#include "lib/cxx/Instance.h"
 #include "lib/cxx/parse/BodyFilter.h"
 #include "lib/cxx/parse/Conditions.h"
 #include "clang/AST/ASTConsumer.h"
@@ -12,14 +13,12 @@
 
 namespace cujit::cxx {
 
-/// Records the errors outside system headers.
-class ErrorListener final : public clang::DiagnosticConsumer {
+/// Also notes what the errors say of missing and clashing declarations.
+class ErrorListener final : public DiagnosticListener {
 public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
 
-  std::vector<clang::SourceLocation> Places;
-  std::vector<std::string> Messages;
   std::set<std::string> MissingDeclarations;
   /// The other undeclared names, each where it was first used.
   std::map<std::string, clang::SourceLocation> Undeclared;

@@ -60,7 +60,7 @@ struct ParsedFile::State {
   size_t countIn(StringRef Path, ArrayRef<SourceLocation> Places,
                  unsigned Begin = 0, unsigned End = ~0U) const;
 
-  Pins Macros;
+  Input Given;
   ErrorListener Errors;
   Coverage Seen;
   CollectAction Action;
@@ -77,7 +77,7 @@ bool ParsedFile::State::run(InvocationRef Invocation, FileSystemRef Files,
   if (!Started)
     return false;
   Preprocessor &PP = Instance->getPreprocessor();
-  PP.addPPCallbacks(watchPreprocessor(PP, Macros, Seen));
+  PP.addPPCallbacks(watchPreprocessor(PP, Given.Macros, Seen));
   if (Kept) {
     ASTReader &Reader = *Instance->getASTReader();
     for (const LocalDeclID Id : Kept->UserDecls)
@@ -117,11 +117,14 @@ size_t ParsedFile::State::countIn(StringRef Path,
 ParsedFile::ParsedFile(std::unique_ptr<State> Self) : Self(std::move(Self)) {}
 ParsedFile::~ParsedFile() = default;
 
-std::unique_ptr<ir::Unit>
-ParsedFile::lower(const api::Recognizer &Names,
-                  ArrayRef<std::string> Wanted) const {
-  return cxx::lower(Self->Instance->getASTContext(), Names, Self->Errors.Places,
-                    Wanted);
+const Input &ParsedFile::input() const { return Self->Given; }
+
+fix::Lowered ParsedFile::lower(const api::Recognizer &Names,
+                               ArrayRef<std::string> Wanted) const {
+  fix::Lowered Result = cxx::lower(Self->Instance->getASTContext(), Names,
+                                   Self->Errors.Places, Wanted);
+  Result.Diagnostics = Self->Errors.Diagnostics;
+  return Result;
 }
 
 bool ParsedFile::reached(StringRef Path, unsigned Offset) const {
@@ -252,7 +255,7 @@ parse(const Input &File, const Environment &Host, KeptPreambles *Preambles) {
   }
 
   auto Parsed = std::make_unique<ParsedFile::State>();
-  Parsed->Macros = File.Macros;
+  Parsed->Given = File;
   Parsed->Action.Bodies = File.Bodies;
   if (Parsed->run(std::move(*Made), std::move(Files), Kept))
     return std::make_unique<ParsedFile>(std::move(Parsed));

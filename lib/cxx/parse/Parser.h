@@ -4,15 +4,12 @@
 
 #include "lib/cxx/parse/BodyFilter.h"
 #include "lib/cxx/parse/Conditions.h"
+#include "lib/fix/Source.h"
 #include "llvm/ADT/StringMap.h"
 #include <functional>
 #include <memory>
 #include <optional>
 #include <set>
-
-namespace cujit::ir {
-class Unit;
-} // namespace cujit::ir
 
 namespace cujit::cxx {
 
@@ -40,9 +37,10 @@ public:
   explicit ParsedFile(std::unique_ptr<State> Self);
   ~ParsedFile();
 
-  /// The unit refers to this object until its syntax is dropped.
-  std::unique_ptr<ir::Unit> lower(const api::Recognizer &Names,
-                                  llvm::ArrayRef<std::string> Wanted) const;
+  const Input &input() const;
+  /// The syntax refers to this object.
+  fix::Lowered lower(const api::Recognizer &Names,
+                     llvm::ArrayRef<std::string> Wanted) const;
 
   /// Whether the file was included and no #if skipped that place in it.
   bool reached(llvm::StringRef Path, unsigned Offset) const;

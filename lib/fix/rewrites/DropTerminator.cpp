@@ -1,0 +1,87 @@
+// Leaves the terminator out of a file, or of a string that grows.
+#include "lib/fix/Extents.h"
+#include "lib/fix/Sizes.h"
+#include "lib/fix/Skipping.h"
+#include "lib/fix/rewrites/Rewrites.h"
+
+namespace cujit::fix {
+
+/// Shortens the string itself, where all that sees its length is the fault.
+static bool popFromString(Editor &E, const DropTerminator &R,
+                          const Node &Buffer, const Node &Use) {
+  const Node &Call = *E.at(R.Fetch.Call, Node::Call);
+  const Node &Checked = *lastStatusTest(E, Call);
+  const Flow &Paths = E.flow(Call);
+  if (Buffer.Holds != Type::String || !Paths.dominates(Checked, Use))
+    return E.refuse("the text is not kept in a string on the way to " +
+                    quoted(Use));
+  for (const fix::Use &U : usesOf(E.Code, Buffer)) {
+    const bool IsFault = Use.contains(*U.Mention) ||
+                         (R.Appends && Paths.dominates(Use, *U.Mention) &&
+                          U.How != Use::Counted && U.How != Use::Element);
+    const bool IsIndifferent =
+        U.How == Use::CString || U.How == Use::FirstByte ||
+        (U.Mention->IsLocal && U.Mention->function() == Call.function() &&
+         U.How != Use::Unknown && !Paths.reaches(Checked, *U.Mention, &Call));
+    if (!IsFault && !IsIndifferent && U.How != Use::Fill &&
+        U.How != Use::Sizing)
+      return E.refuse(quoted(*U.By) + " may count on the string's length");
+  }
+  return E.insertAfter(Checked, {E.Speaks.dropLast(Buffer.text())});
+}
+
+static bool lowerCount(Editor &E, const Node &Count) {
+  if (Count.Is == Node::Choice || Count.Is == Node::Assign ||
+      (Count.Is == Node::Binary && !isOneOf(Count.Name, {"+", "*"})))
+    return E.refuse("the count " + quoted(Count) + " is not plain");
+  return E.surround(Count, "", " - 1");
+}
+
+/// Whether nothing but \p Use sees the copy, directly or through its variable.
+static bool servesOnly(Editor &E, const Node &Copy, const Node &Use,
+                       bool Appends) {
+  if (Use.contains(Copy))
+    return true;
+  const Node *Whole = &Copy;
+  while (methodCallOn(*Whole))
+    Whole = methodCallOn(*Whole);
+  const Node *Variable =
+      receiverOf(Copy) && modelOf(Copy) ? receiverOf(Copy) : targetOf(*Whole);
+  if (!Variable || !Variable->Identity)
+    return E.refuse(quoted(Copy) + " is not kept in a variable");
+  for (const fix::Use &U : usesOf(E.Code, *Variable))
+    if (U.How != Use::Sizing && U.How != Use::CString &&
+        !Use.contains(*U.Mention) && !Copy.contains(*U.Mention) &&
+        !(Appends && E.flow(Use).dominates(Use, *U.Mention)))
+      return E.refuse(quoted(*U.By) + " may count on the text's length");
+  return true;
+}
+
+bool spell(Editor &E, const DropTerminator &R) {
+  const Node *Use = E.call(R.Fetch.Call) ? E.at(R.Use, Node::Call) : nullptr;
+  if (!Use || Use->FromMacro || !Use->function())
+    return E.refuse("the text is not used in the function that fetches it");
+  const Node *Buffer = soleSourceOf(E, R.Fetch, *Use);
+  const Node *Write = Use;
+  while (Write->Parent->Library == "ostream::<<")
+    Write = Write->Parent;
+  if (!Buffer || (!R.Appends && !isSoleWrite(E, *Write)))
+    return false;
+  if (!R.Appends && Write != Use)
+    return E.refuse("more is written after the text in " + quoted(*Write));
+  const Node *Copy = E.at(R.Sized, Node::Call);
+  const Node &Call = *E.at(R.Fetch.Call, Node::Call);
+  if (const Node *Count =
+          Copy && Copy->Begin > Call.Begin ? countOperand(*Copy) : nullptr)
+    return servesOnly(E, *Copy, *Use, R.Appends) && lowerCount(E, *Count);
+  if (!E.isPython())
+    return popFromString(E, R, *Buffer, *Use);
+  const Node *Text = E.at(R.Text);
+  if (!Text || !Use->contains(*Text) || mayChange(*Text) ||
+      !llvm::is_contained(
+          {Node::Identifier, Node::Member, Node::Call, Node::Index}, Text->Is))
+    return E.refuse("the text has no expression of its own in " + quoted(*Use));
+  return E.surround(*Text, "", "[:-1]");
+}
+
+} // namespace cujit::fix

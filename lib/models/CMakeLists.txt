@@ -1,0 +1,1 @@
+cujit_library(cujit_models SOURCES Functions.cpp)
