@@ -51,7 +51,7 @@ static const Node *streamOf(const Node &Write) {
   return Stream ? Stream : receiverOf(Write);
 }
 
-bool isSoleWrite(Editor &E, const Node &Write) {
+bool isSoleWrite(Editor &E, const Node &Write, bool MayBeCallers) {
   if (Write.withCasts()->Parent->Is != Node::Statement)
     return E.refuse("the result of " + quoted(Write) + " is used");
   const Node *Stream = streamOf(Write);
@@ -62,8 +62,9 @@ bool isSoleWrite(Editor &E, const Node &Write) {
       isOneOf(Write.Name, {"write_bytes", "write_text"}))
     return true;
   const Node *Declared = Stream ? declarationOf(*Stream) : nullptr;
-  if (!Stream || !Stream->IsLocal ||
-      (Declared && Declared->Parent->Is == Node::Function))
+  if (!Stream ||
+      (!MayBeCallers && (!Stream->IsLocal ||
+                         (Declared && Declared->Parent->Is == Node::Function))))
     return E.refuse("other code may write to the same file as " +
                     quoted(Write));
   for (const Node *Each : mentionsOf(*Stream)) {

@@ -14,8 +14,9 @@ const Node *soleSourceOf(Editor &E, const Retrieval &Fetch, const Node &Use);
 const Node *countOperand(const Node &Copy);
 
 /// Refuses unless \p Write is the last that its file gets, and nothing looks at
-/// how much it wrote or records that beside it.
-bool isSoleWrite(Editor &E, const Node &Write);
+/// how much it wrote or records that beside it. The file is the function's own,
+/// unless it \p MayBeCallers.
+bool isSoleWrite(Editor &E, const Node &Write, bool MayBeCallers);
 
 /// Refuses if the function computes \p Count again, for what may depend on it.
 bool isComputedOnce(Editor &E, const Node &Count);

@@ -47,6 +47,8 @@ static void addValue(std::vector<Piece> &Pieces, const Node &Shown) {
   const Node *Object = receiverOf(Shown);
   if (const auto Text = literalText(&Shown)) {
     Pieces.push_back({Text->str()});
+  } else if (Shown.Is == Node::Number && !Shown.Name.empty()) {
+    Pieces.push_back({Shown.Name});
   } else if (Shown.Library == "endl") {
     Pieces.push_back({"\n"});
   } else if (Shown.Library == "flush") {

@@ -157,8 +157,11 @@ bool Skipping::allowsStore(const Node &Target, const Node *Value) {
     return true;
   }
   if (Target.Is == Node::Index && isLogText(*Target.child(0)) &&
-      isPure(*Target.child(1)))
+      isPure(*Target.child(1))) {
+    if (!isNumber(Value, 0))
+      Mixed.insert(Target.child(0)->Identity);
     return true;
+  }
   const bool InScript =
       Target.Is == Node::Identifier && !Target.function()->Parent;
   // A closure sets the variables of the function around it.
@@ -172,6 +175,8 @@ bool Skipping::allowsStore(const Node &Target, const Node *Value) {
     Statuses[Target.Identity] = carriedBy(*Value);
   else if (Value && isLogText(*Value))
     addLog(Target);
+  else if (Value && !lengthOperand(*Value))
+    Mixed.insert(Target.Identity);
   return true;
 }
 
@@ -258,6 +263,10 @@ bool Skipping::allowsCall(const Node &Other) {
   if (Model) {
     const auto Operands = operandsOf(Other);
     const bool OnLog = !Operands.empty() && isLogText(*Operands[0]);
+    if (OnLog && Model->Does == Effect::ChangesFirst &&
+        !isOneOf(Other.Name, {"resize", "pop_back"}))
+      if (const Node *Changed = variableBehind(Operands[0]))
+        Mixed.insert(Changed->Identity);
     Allocates |= Model->Does == Effect::Allocates;
     Releases |= Model->Does == Effect::Releases;
     return Model->Does == Effect::None || Model->Does == Effect::Allocates ||

@@ -16,6 +16,11 @@ public:
 
   void addLog(const Node &Variable) { Logs.insert(Variable.Identity); }
   bool touchesLog(const Node &Code) const;
+  /// Whether the allowed statements leave nothing but the log in \p Variable.
+  bool holdsOnlyLog(const Node &Variable) const {
+    return Logs.contains(Variable.Identity) &&
+           !Mixed.contains(Variable.Identity);
+  }
   /// Whether \p Code reads the call's status, as far as allows() has followed.
   bool touchesStatus(const Node &Code) const;
 
@@ -53,6 +58,7 @@ private:
   Editor &E;
   const Node &Call;
   llvm::SmallPtrSet<const void *, 4> Logs;
+  llvm::SmallPtrSet<const void *, 4> Mixed;
   llvm::DenseMap<const void *, Carried> Statuses;
   /// The parameters of helpers that are given a literal.
   llvm::DenseMap<const void *, llvm::StringRef> Literals;

@@ -30,7 +30,7 @@ const Node *Node::loop() const {
 const Node *Node::statement() const {
   auto StandsAlone = [](const Node &N) {
     const Node &Outer = *N.Parent;
-    if (Outer.FromMacro || Outer.Is == Function)
+    if (Outer.FromMacro || Outer.Is == Function || Outer.Is == Statement)
       return false;
     return Outer.Is == Block ||
            (N.isStatement() && Outer.isStatement() && N.Plays != Part::Init &&

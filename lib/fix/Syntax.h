@@ -78,8 +78,8 @@ struct Node : Range {
     New,       ///< Name is "[]", with the length as child, for an array.
     Delete,    ///< Name is "[]" for an array.
     Yield,
-    Number,
-    Text, ///< Name is its characters, unless it has children: then they are.
+    Number, ///< Name is the character, if it is written as one.
+    Text,   ///< Name is its characters, unless it has children: then they are.
     Null,
     List, ///< A list, tuple or braced initialiser.
   };

@@ -57,6 +57,30 @@ static bool servesOnly(Editor &E, const Node &Copy, const Node &Use,
   return true;
 }
 
+/// Refuses if later code may take the size, or the buffer's length, for that of
+/// what \p Use wrote.
+static bool isLastToCount(Editor &E, const DropTerminator &R,
+                          const Node &Buffer, const Node &Use,
+                          const Node *Copy) {
+  const Node &Call = *E.at(R.Fetch.Call, Node::Call);
+  std::vector<const Node *> Counts;
+  if (const Node *Size = QueriedSize(E, R.Fetch.Query).variable()) {
+    if (!Size->IsLocal && Call.function()->Parent)
+      return E.refuse("other code gets the size through " + quoted(*Size));
+    for (const Node *Each : mentionsOf(*Size))
+      if (!isDefinition(*Each) && Each->Parent->Name != "&" &&
+          E.flow(Call).reaches(Call, *Each, definitionsOf(*Size)))
+        Counts.push_back(Each);
+  }
+  for (const fix::Use &U : usesOf(E.Code, Buffer))
+    if (!R.Appends && isOneOf(U.By->Name, {"len", "size", "length"}))
+      Counts.push_back(U.Mention);
+  for (const Node *Each : Counts)
+    if (!Use.contains(*Each) && !(Copy && Copy->contains(*Each)))
+      return E.refuse(quoted(*Each->Parent) + " counts the terminator too");
+  return true;
+}
+
 bool spell(Editor &E, const DropTerminator &R) {
   const Node *Use = E.call(R.Fetch.Call) ? E.at(R.Use, Node::Call) : nullptr;
   if (!Use || Use->FromMacro || !Use->function())
@@ -65,12 +89,15 @@ bool spell(Editor &E, const DropTerminator &R) {
   const Node *Write = Use;
   while (Write->Parent->Library == "ostream::<<")
     Write = Write->Parent;
-  if (!Buffer || (!R.Appends && !isSoleWrite(E, *Write)))
+  if (!Buffer ||
+      (!R.Appends && !isSoleWrite(E, *Write, /*MayBeCallers=*/false)))
     return false;
   if (!R.Appends && Write != Use)
     return E.refuse("more is written after the text in " + quoted(*Write));
   const Node *Copy = E.at(R.Sized, Node::Call);
   const Node &Call = *E.at(R.Fetch.Call, Node::Call);
+  if (!isLastToCount(E, R, *Buffer, *Use, Copy))
+    return false;
   if (const Node *Count =
           Copy && Copy->Begin > Call.Begin ? countOperand(*Copy) : nullptr)
     return servesOnly(E, *Copy, *Use, R.Appends) && lowerCount(E, *Count);

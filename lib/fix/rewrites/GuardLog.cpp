@@ -63,6 +63,31 @@ Skipping GuardRewrite::startSkipping() const {
   return Work;
 }
 
+/// Whether \p Mention reads only the characters of a text that is empty unless
+/// the skipped code fills it.
+static bool readsEmptyText(Editor &E, const Node &Mention, Nodes Resets) {
+  return Mention.IsLocal && !Resets.empty() &&
+         llvm::all_of(Resets,
+                      [](const Node *Each) {
+                        const Node *Value = Each->Is == Node::Variable
+                                                ? Each->child(0)
+                                                : Each->Parent->child(1);
+                        return Each->Parent->Is != Node::List && Value &&
+                               (Value->Holds == Type::String
+                                    ? Value->Is == Node::Construct &&
+                                          (!Value->child(0) ||
+                                           literalText(Value->child(0)) == "")
+                                    : literalText(Value) == "" &&
+                                          Each->Holds == Type::Unknown);
+                      }) &&
+         llvm::all_of(usesOf(E.Code, Mention), [&](const Use &U) {
+           const Node *Shown = U.By->Name == "decode" ? U.By->Parent : U.By;
+           return U.Mention != &Mention || U.How == Use::CString ||
+                  U.How == Use::Trimmed ||
+                  (U.How == Use::Whole && printoutOf(*Shown));
+         });
+}
+
 /// Refuses, and gives true, if code that still runs needs what is skipped.
 bool GuardRewrite::isReadAfter(const Node &Variable, Nodes Skipped,
                                const Skipping &Work) {
@@ -97,6 +122,7 @@ bool GuardRewrite::isReadAfter(const Node &Variable, Nodes Skipped,
         (Declared && IsSkipped(Declared)) ||
         (Each->function() != Call.function() && !isDefinition(*Each)) ||
         (!isDefinition(*Each) && !KeepsSuccess &&
+         !(Work.holdsOnlyLog(Variable) && readsEmptyText(E, *Each, Resets)) &&
          !(Frees && !SetInside && !Work.Releases) &&
          Paths.reaches(*Skipped.back(), *Each, Resets));
     if (IsNeeded)

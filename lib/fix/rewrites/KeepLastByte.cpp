@@ -30,6 +30,14 @@ bool spell(Editor &E, const KeepLastByte &R) {
   const Node *Buffer = soleSourceOf(E, R.Fetch, *Use);
   if (!Buffer)
     return false;
+  // Code that takes the last byte by itself has not lost it.
+  for (const fix::Use &U : usesOf(E.Code, *Buffer))
+    if (!Use->contains(*U.Mention) &&
+        (U.How == Use::Element || U.By->Name == "back" ||
+         (U.How == Use::Whole && U.Mention->Parent->Is == Node::Index) ||
+         (U.mayKeep() && U.By->Is != Node::Return && U.By->Is != Node::Call &&
+          U.By != Buffer)))
+      return E.refuse(quoted(*U.By) + " may deal with the last byte");
   if (Use->Name == "del" || (isOneOf(Use->Name, {"pop_back", "pop"}) &&
                              Use->Parent->Is == Node::Statement))
     return removeShrinking(E, *Buffer, *Use);
@@ -44,7 +52,8 @@ bool spell(Editor &E, const KeepLastByte &R) {
     const models::Function *Model = modelOf(*Use);
     const bool Writes =
         Model && operandOf(*Use, *Model, models::Role::Stream) != nullptr;
-    return isComputedOnce(E, *Count) && (!Writes || isSoleWrite(E, *Use)) &&
+    return isComputedOnce(E, *Count) &&
+           (!Writes || isSoleWrite(E, *Use, /*MayBeCallers=*/true)) &&
            E.replace(Range{Count->child(0)->End, Count->End}, "");
   }
   const bool DropsEnd = Use->Is == Node::Index && isNumber(Count, -1);

@@ -18,7 +18,7 @@ static bool replaceLength(Editor &E, const Node &Length,
   const models::Function *Model = modelOf(*Copy);
   return isComputedOnce(E, Length) &&
          (!Model || !operandOf(*Copy, *Model, models::Role::Stream) ||
-          isSoleWrite(E, *Copy)) &&
+          isSoleWrite(E, *Copy, /*MayBeCallers=*/true)) &&
          E.replace(Length, Size);
 }
 

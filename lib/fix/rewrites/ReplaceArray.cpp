@@ -123,7 +123,9 @@ bool Replacement::freeBefore(const Node &Exit) const {
 
 bool Replacement::becomeHeap() const {
   const Node &Place = *Call.statement();
-  if (Place.Parent->Is != Node::Block || !isUsedOnlyFrom(Place))
+  if (Place.Parent->Is != Node::Block)
+    return E.refuse("the array is also used where nothing is fetched");
+  if (!isUsedOnlyFrom(Place))
     return false;
   const Node *Last = &Place;
   for (const Use &U : Uses) {

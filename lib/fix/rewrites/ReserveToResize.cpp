@@ -22,9 +22,12 @@ bool spell(Editor &E, const ReserveToResize &R) {
                        (U.By->Library == "ostream::<<" ||
                         (Model && Model->Does == models::Effect::None &&
                          isOneOf(U.By->Name, {"size", "length", "end"})));
+    const bool IsReturned =
+        U.Mention->statement() && U.Mention->statement()->Is == Node::Return &&
+        (U.By->Is == Node::Return || U.By->Is == Node::Construct);
     const bool IsRaw = U.How != Use::Whole && U.How != Use::Unknown &&
                        (U.How != Use::Sizing || U.By == Reserve);
-    if (!Reads && !IsRaw)
+    if (!Reads && !IsReturned && !IsRaw)
       return E.refuse(quoted(*U.By) + " may count on the buffer being empty");
   }
   const unsigned End = Reserve->child(0)->End;

@@ -89,6 +89,9 @@ bool spell(Editor &E, const SeparateTempPath &R) {
         "the name is not deleted from the variable that it is kept in");
   // A name that is set again may stand for another file to delete, or for none.
   for (const Node *Each : mentionsOf(*Name)) {
+    if (Each->enclosing(Node::Class) != Name->enclosing(Node::Class) &&
+        Each->child(0) && Each->child(0)->text() == "self")
+      continue;
     const bool ComesFirst = Each->function() == Name->function() &&
                             !E.flow(*Name).reaches(*Name, *Each);
     const bool FollowsDeletion = Each->function() == Delete->function() &&

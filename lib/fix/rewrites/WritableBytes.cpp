@@ -66,6 +66,7 @@ private:
   bool makeWritable();
   bool widenDeclaration();
   bool convertBack(Nodes Sensitive);
+  bool fillLocal();
   bool rebindAfter(const Node &Statement, Nodes Sensitive);
 
   Editor &E;
@@ -88,15 +89,19 @@ BytesRewrite::BytesRewrite(Editor &E, const WritableBytes &R, const Node &Call,
                     R.Fetch.Binding == ir::Convention::MaybeChecked) {
   const std::vector<const Node *> Definitions = definitionsOf(Buffer);
   for (const Node *Each : mentionsOf(Buffer))
-    if (Each->function() == Call.function() && !isDefinition(*Each) &&
+    if (Call.function()->contains(*Each) && !isDefinition(*Each) &&
         Paths.reaches(Buffer, *Each, Definitions))
       (isFill(*Each) ? Fills : Reached).push_back(Each);
 }
 
 bool BytesRewrite::isFill(const Node &Mention) const {
+  if (Mention.function() != Call.function())
+    return false;
+  // The driver gets a log's buffer in a list of options.
+  if (!R.Fetch.Api->Fetches)
+    return Mention.Parent->Is == Node::List && !ThroughCtypes;
   return roleOf(Mention) == api::Role::Destination ||
-         (Call.contains(Mention) &&
-          E.at(R.Fetch.Destination) == Mention.withCasts()) ||
+         (!Call.Api && callTaking(Mention) == &Call) ||
          isPointerForFill(Mention);
 }
 
@@ -232,23 +237,62 @@ bool BytesRewrite::convertBack(Nodes Sensitive) {
                             " may need bytes before the buffer is full");
 }
 
+/// An attribute may be a property, or declared as bytes. It gets bytes still,
+/// once a local buffer is full.
+bool BytesRewrite::fillLocal() {
+  const Node &Filled = *lastStatusTest(E, Call);
+  if (!R.Fetch.Api->Fetches || Filled.Parent != Buffer.statement()->Parent ||
+      !isPure(Buffer) ||
+      !E.file().Text.slice(Buffer.End, Made.Begin).trim(" =(").empty() ||
+      llvm::any_of(Reached,
+                   [&](const Node *Each) {
+                     return Paths.reaches(Buffer, *Each, &Filled);
+                   }) ||
+      llvm::any_of(Fills, [&](const Node *Each) {
+        return Each->text() != Buffer.text() ||
+               Paths.reaches(Filled, *Each, &Buffer);
+      }))
+    return E.refuse(quoted(Buffer) +
+                    " is used before it could become bytes again");
+  // Until then the attribute lacks its value, so no code may run that reads it.
+  for (const Node *Each = Buffer.statement()->next(); Each != Call.statement();
+       Each = Each->next())
+    if (!Each || !Skipping(E, Call).allows(*Each))
+      return E.refuse("other code may read " + quoted(Buffer) +
+                      " before it is filled");
+  const std::string Local = E.freshName(*Call.function(), "buffer");
+  return (ThroughCtypes || meansBuiltin(E, "bytes", Made)) &&
+         E.replace(Buffer, Local) && makeWritable() &&
+         llvm::all_of(
+             Fills,
+             [&](const Node *Each) { return E.replace(*Each, Local); }) &&
+         E.insertAfter(Filled, {Buffer.text().str() + " = " +
+                                (ThroughCtypes ? Local + ".raw"
+                                               : "bytes(" + Local + ")")});
+}
+
 bool BytesRewrite::run() {
   if (!Call.contains(Made) && Fills.empty())
-    return E.refuse(R.Fetch.Api->Fetches
-                        ? "the bytes object is filled under another name"
-                        : "the driver writes the log later, through a list");
+    return E.refuse("the bytes object is filled under another name");
+  if (Buffer.Is == Node::Member)
+    return fillLocal();
   std::vector<const Node *> Sensitive;
   for (const Node *Each : Reached)
-    if (ThroughCtypes || !treatsBothAlike(*Each))
+    if (ThroughCtypes || Each->function() != Call.function() ||
+        !treatsBothAlike(*Each))
       Sensitive.push_back(Each);
   // What got the object before the fetch would not see the text in a copy.
   for (const Node *Each : Sensitive)
-    if (!Each->enclosing(Node::Hidden) && !treatsBothAlike(*Each) &&
+    if (!Each->enclosing(Node::Hidden) &&
+        (Each->function() != Call.function() || !treatsBothAlike(*Each)) &&
         llvm::any_of(Fills, [&](const Node *Fill) {
           return Paths.reaches(*Each, *Fill, definitionsOf(Buffer));
         }))
       return E.refuse(quoted(*Each->Parent) +
                       " gets the bytes object before it is filled");
+  if (!R.Fetch.Api->Fetches && (!Sensitive.empty() || !isPrivate(Buffer)))
+    return E.refuse(
+        "the driver writes the log later, and its readers expect bytes");
   return widenDeclaration() && makeWritable() &&
          ((Sensitive.empty() && isPrivate(Buffer)) || convertBack(Sensitive));
 }

@@ -17,7 +17,8 @@ static bool makeMutable(Editor &E, const Node &String) {
     const bool IsCopied = callTaking(*Each) &&
                           callTaking(*Each)->Is == Node::Construct &&
                           callTaking(*Each)->Holds == Type::String;
-    if (!(Call && modelOf(*Call)) && Each->Parent->Library.empty() && !IsCopied)
+    if (!(Call && modelOf(*Call)) &&
+        !llvm::StringRef(Each->Parent->Library).contains("::") && !IsCopied)
       return E.refuse(quoted(*Each->Parent) + " may depend on the const");
   }
   const llvm::StringRef Keyword = "const ";
