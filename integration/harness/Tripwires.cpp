@@ -12,6 +12,7 @@ void __real_free(void *Block);
 nvrtcResult __real_nvrtcCompileProgram(nvrtcProgram Program, int Count,
                                        const char *const *Options);
 nvrtcResult __real_nvrtcGetPTX(nvrtcProgram Program, char *Ptx);
+nvrtcResult __real_nvrtcDestroyProgram(nvrtcProgram *Program);
 
 static void *inaccessiblePage() {
   static void *const Page =
@@ -44,6 +45,11 @@ nvrtcResult __wrap_nvrtcGetPTX(nvrtcProgram Program, char *Ptx) {
   if (Ptx && nvrtcGetPTXSize(Program, &Size) == NVRTC_SUCCESS)
     std::memset(Ptx, 0, Size);
   return __real_nvrtcGetPTX(Program, Ptx);
+}
+
+/// Audit.cpp sees calls through the PLT, and an owner's pointer bypasses that.
+nvrtcResult __wrap_nvrtcDestroyProgram(nvrtcProgram *Program) {
+  return __real_nvrtcDestroyProgram(Program);
 }
 }
 // NOLINTEND(readability-identifier-naming)

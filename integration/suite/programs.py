@@ -16,7 +16,13 @@ SANITIZE = ("-g", "-fsanitize=address", "-fno-omit-frame-pointer")
 SHARED = ("-shared", "-fPIC")
 LIBRARIES = ("nvrtc", "nvvm", "nvJitLink", "nvptxcompiler", "cuda-link")
 HARNESS_UNITS = ("Harness", "Main", "Tripwires")
-TRIPWIRES = ("malloc", "free", "nvrtcCompileProgram", "nvrtcGetPTX")
+TRIPWIRES = (
+    "malloc",
+    "free",
+    "nvrtcCompileProgram",
+    "nvrtcGetPTX",
+    "nvrtcDestroyProgram",
+)
 TIMEOUT_SECONDS = 300
 
 
