@@ -56,14 +56,14 @@ public:
 
   void onExit(const Exit &E, const State &S) override {
     AnswersYesOrNo |= llvm::any_of(E.Returned, [&](const Value &V) {
-      return V.isNumber() && Range{0, 1}.contains(S.Known.bounds(V.Amount));
+      return V.isNumber() && Range{-1, 1}.contains(S.Known.bounds(V.Amount));
     });
     for (const Handle &H : S.Handles) {
       if (H.Escaped && !S.succeeded(H.CompileStatus))
         Explained.insert(H.CompiledAt.At);
 
-      Complains |=
-          E.How != Exit::Return && !S.Unsure && S.failed(H.CompileStatus);
+      Complains |= E.How != Exit::Return && !S.Unsure && !S.OtherFailure &&
+                   S.failed(H.CompileStatus);
       if (E.How == Exit::Halt)
         suspect(H, S, E.Where, "the process ends here");
       else if (H.CreatedAt && !E.keeps(H.Id))

@@ -436,6 +436,9 @@ Value ApiModel::finish() {
 
 Value ApiModel::apply() {
   Call.HandleValue = handleValue();
+  // A handle within something else, such as a result tuple, is lost to view.
+  if (Call.HandleValue.isReference())
+    X.escape(Call.HandleValue);
   SymbolInfo Info;
   Info.From = Origin::Status;
   Info.Bounds = Range::atLeast(0);

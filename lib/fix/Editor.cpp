@@ -144,7 +144,10 @@ std::string Editor::freshName(const Node &Scope, StringRef Words) const {
       return false;
     });
     // A global, a member or a macro of that name would be hidden or clash.
-    return count(Name) > InOtherFunctions ||
+    size_t InComments = 0;
+    for (const Range &Each : File->Comments)
+      InComments += countWord(File->Text.slice(Each.Begin, Each.End), Name);
+    return count(Name) > InOtherFunctions + InComments ||
            Scope.find([&](const Node &N) { return N.Name == Name; });
   };
   std::string Name = Base;

@@ -328,6 +328,9 @@ const Node *lengthOperand(const Node &Allocation) {
                : Args[0];
   }
   const models::Function *Model = modelOf(Allocation);
+  if (StringRef(Allocation.Library).starts_with("make_unique") &&
+      !Allocation.child(0)->text().contains("[]"))
+    return nullptr;
   if (Allocation.Library == "string::assign")
     return Args[0]->Holds == Type::Integer ? Args[0] : nullptr;
   if (!Model ||

@@ -18,6 +18,9 @@ static constexpr KindInfo Kinds[] = {
 #include "lib/fix/Kinds.def"
 };
 
+static constexpr StringRef Disagreement =
+    "its paths need different rewrites of the same text";
+
 static const KindInfo &describe(Kind Which) {
   return Kinds[static_cast<size_t>(Which)];
 }
@@ -64,6 +67,26 @@ static void anchorRemovals(std::vector<Change> &Changes, StringRef Text) {
   flatten(Changes);
 }
 
+/// Of one buffer, only what holds on all its paths may be relied on.
+static Repair agreed(Repair One, llvm::ArrayRef<Repair> All) {
+  if (auto *Own = std::get_if<WritableBytes>(&One))
+    for (const Repair &Each : All)
+      if (const auto *Other = std::get_if<WritableBytes>(&Each);
+          Other && Other->Made == Own->Made) {
+        Own->FilledWhole &= Other->FilledWhole;
+        Own->Zeroed &= Other->Zeroed;
+      }
+  return One;
+}
+
+static bool startAlike(llvm::ArrayRef<Change> Some,
+                       llvm::ArrayRef<Change> Others) {
+  return llvm::any_of(Some, [&](const Change &A) {
+    return llvm::any_of(Others,
+                        [&](const Change &B) { return A.Begin == B.Begin; });
+  });
+}
+
 void propose(Source &Code, llvm::ArrayRef<Repair> Repairs, Finding &Found) {
   Kind Done = std::visit([](const auto &R) { return R.Does; }, Repairs[0]);
   auto Withhold = [&](StringRef Reason) {
@@ -73,7 +96,8 @@ void propose(Source &Code, llvm::ArrayRef<Repair> Repairs, Finding &Found) {
   const Outline *File = nullptr;
   for (const Repair &Each : Repairs) {
     Editor E(Code, std::visit([](const auto &R) { return R.Does; }, Each));
-    if (!std::visit([&](const auto &R) { return spell(E, R); }, Each))
+    if (!std::visit([&](const auto &R) { return spell(E, R); },
+                    agreed(Each, Repairs)))
       return Withhold(E.Refusal.empty()
                           ? "the code is in a form that no rewrite knows"
                           : E.Refusal);
@@ -84,10 +108,12 @@ void propose(Source &Code, llvm::ArrayRef<Repair> Repairs, Finding &Found) {
     llvm::erase_if(E.Changes, [&](const Change &New) {
       return llvm::is_contained(Changes, New);
     });
+    if (startAlike(Changes, E.Changes))
+      return Withhold(Disagreement);
     llvm::append_range(Changes, E.Changes);
   }
   if (!flatten(Changes))
-    return Withhold("its paths need different rewrites of the same text");
+    return Withhold(Disagreement);
   if (Code.edition() < Edition::Python)
     anchorRemovals(Changes, File->Text);
   Fix Proposal{describe(Done).Title.str(), {describe(Done).Name.str()}, {}};

@@ -202,6 +202,12 @@ bool Skipping::allowsPrintout(const Node &Printer, const Printout &Printed) {
     else
       ShowsLog = true;
   }
+  // An escape sequence or a separator acts on what is printed after the log.
+  if (llvm::any_of(Text, [](char C) {
+        return llvm::isASCII(C) && !llvm::isPrint(C) && !llvm::isSpace(C);
+      }))
+    return E.refuse("a guard would also skip the control characters in " +
+                    quoted(Printer));
   const bool IsOwnLine =
       Printed.IsRecord || (!LineIsOpen && StringRef(Text).ends_with("\n"));
   if (!ShowsLog && IsOwnLine && !MeantForLog && !isHeadingOrRule(Text))

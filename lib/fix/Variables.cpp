@@ -12,7 +12,7 @@ static bool isLeading(const Node *Statement) {
 bool declaresFirst(Editor &E) {
   return E.Code.edition() == Edition::C &&
          !E.file().root().find([&](const Node &N) {
-           if (N.Is != Node::Declaration || N.FromMacro ||
+           if (N.Is != Node::Declaration || N.FromMacro || !N.function() ||
                !E.file().armOf(N).covers(*N.function()))
              return false;
            const Nodes Block = N.Parent->Children;

@@ -78,6 +78,7 @@ static const Row Rows[] = {
     {"pathlib.Path().write_bytes", {E::Other, "A"}},
     {"hashlib.md5 sha1 sha256 sha512", {E::None, "A"}},
     {"base64.b64encode", {E::None, "A"}},
+    {"hip.hip.hipModuleGetFunction", {E::Other, ".s"}},
     {"numpy.char.array", {E::None, "a"}},
     {"numpy.zeros empty", {E::Allocates, "n."}},
     {"ctypes.create_string_buffer", {E::Allocates, "n"}},

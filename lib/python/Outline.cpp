@@ -160,7 +160,13 @@ std::string Outliner::libraryOf(Ast Syntax, Scope &In, unsigned Depth) const {
   }
   std::string Agreed;
   for (const Ast Value : Bound.Values) {
-    const bool IsImport = Value.is("dotted_name") || Value.is("aliased_import");
+    // None stands in for a module that is not installed; nothing is called on
+    // it.
+    if (Value.is("none"))
+      continue;
+    const bool IsImport =
+        Value.is("dotted_name") || Value.is("aliased_import") ||
+        (Value.is("call") && Names.dotted(Syntax) != Syntax.text());
     const std::string Own =
         IsImport ? Names.dotted(Syntax)
         : Value.is("call") && Bound.Owner

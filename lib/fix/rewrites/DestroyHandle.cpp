@@ -25,6 +25,7 @@ private:
   void surveyLoan(const Node &Lender);
   const Node *exitAt(const ir::Span &Where) const;
   std::optional<std::string> destroyStatement(bool Checked);
+  bool checkerShadowsAt(const Node &Place) const;
   bool destroyBefore(const Node &Exit);
   bool destroyAtExits();
   Nodes scope();
@@ -78,12 +79,10 @@ void LeakRewrite::surveyLoan(const Node &Lender) {
   if (Lender.Binding == ir::Convention::Tuple &&
       Lender.Api->Lib == api::Library::Nvrtc)
     return;
-  const Node *Address = argumentOf(Lender, Role::BorrowedOut);
-  const Node *Loan = Address && Address->withoutCasts()->Name == "&"
-                         ? variableBehind(Address)
-                         : nullptr;
-  if (!Loan)
+  const auto Lent = receivedFrom(Lender, Role::BorrowedOut);
+  if (!Lent || Lent->Expression != Lent->Variable->text())
     return Keeps.push_back(&Lender);
+  const Node *Loan = Lent->Variable;
   for (const Use &U : usesOf(E.Code, *Loan)) {
     if (U.Mention->coincides(*Loan) && U.Mention->IsLocal)
       continue;
@@ -159,6 +158,18 @@ std::optional<std::string> LeakRewrite::destroyStatement(bool Checked) {
       Checked ? checkerOf(E, Create, Destroyer).around(Call) : Call);
 }
 
+/// Whether a checking macro's own variable has the name of one in scope there.
+bool LeakRewrite::checkerShadowsAt(const Node &Place) const {
+  const Node &Function = *Create.function();
+  return Create.statement()->find([&](const Node &Own) {
+    return Own.Is == Node::Variable && Own.FromMacro &&
+           Function.find([&](const Node &Other) {
+             return Other.Is == Node::Variable && !Other.FromMacro &&
+                    Other.Name == Own.Name && isVisibleAt(Other, Place);
+           });
+  });
+}
+
 bool LeakRewrite::destroyBefore(const Node &Exit) {
   const bool IsEnd = &Exit == Create.function()->Children.back();
   const Node &Place = IsEnd ? *Exit.Children.back() : Exit;
@@ -192,7 +203,8 @@ bool LeakRewrite::destroyBefore(const Node &Exit) {
     return E.refuse("'" + Handle.Name + "' is out of scope at " +
                     quoted(Place));
   // On a failure's way out, a check could hide the error being reported.
-  const auto Destroy = destroyStatement(Leaver.Is != Node::Throw);
+  const auto Destroy =
+      destroyStatement(Leaver.Is != Node::Throw && !checkerShadowsAt(Place));
   if (!Destroy || (IsEnd && Place.Is == Node::Hidden))
     return false;
   return IsEnd ? E.insertAfter(Place, {*Destroy})
@@ -248,6 +260,13 @@ Nodes LeakRewrite::scope() {
       First = Block.end();
   for (const Node *Each : Needs)
     Last = std::max(Last, llvm::find(Block, Each->ancestorIn(*Made->Parent)));
+  // A call and the test of its status stay together.
+  if (const Node *Call =
+          Last == Block.end() ? nullptr : (*Last)->find([&](const Node &N) {
+            return N.Api && N.Api != &Destroyer;
+          }))
+    if (const Node *Test = lastStatusTest(E, *Call)->ancestorIn(*Made->Parent))
+      Last = std::max(Last, llvm::find(Block, Test));
   if (First > Last || First == Block.end() ||
       llvm::any_of(Needs,
                    [&](const Node *N) { return N->Begin < (*First)->Begin; }) ||
@@ -325,6 +344,8 @@ bool LeakRewrite::run() {
   auto Scoped = [&] {
     return E.isPython() ? addFinally() : MayOwn && addOwner();
   };
+  if (R.SharesExit && (E.isPython() || MayOwn))
+    return Scoped();
   if (R.Leaks.size() == 1 ||
       (!Destroys.empty() && !E.isPython() && R.Leaks.size() == 2))
     return E.attempt(AtExits) || E.attempt(Scoped);
@@ -335,6 +356,9 @@ bool spell(Editor &E, const DestroyHandle &R) {
   const Node *Create = E.call(R.Create);
   if (!Create)
     return false;
+  if (!Create->Api && Create->statement()->HasError)
+    return E.refuse("the call that creates the handle did not parse; the "
+                    "file's build flags may help");
   const auto Handle = Create->Api && Create->Api->Does == api::Action::Create
                           ? receivedFrom(*Create, Role::HandleOut)
                           : std::nullopt;

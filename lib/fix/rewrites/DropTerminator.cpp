@@ -6,6 +6,15 @@
 
 namespace cujit::fix {
 
+/// Whether the use passes on the whole text, and cannot look for a zero in it.
+static bool takesAsText(const Use &U) {
+  if (U.How == Use::Counted || U.How == Use::Element)
+    return false;
+  return U.How != Use::Unknown ||
+         U.Mention->enclosing(Node::Return) == U.Mention->Parent ||
+         U.By->Is == Node::Return || !U.Mention->IsLocal;
+}
+
 /// Shortens the string itself, where all that sees its length is the fault.
 static bool popFromString(Editor &E, const DropTerminator &R,
                           const Node &Buffer, const Node &Use) {
@@ -16,9 +25,9 @@ static bool popFromString(Editor &E, const DropTerminator &R,
     return E.refuse("the text is not kept in a string on the way to " +
                     quoted(Use));
   for (const fix::Use &U : usesOf(E.Code, Buffer)) {
-    const bool IsFault = Use.contains(*U.Mention) ||
-                         (R.Appends && Paths.dominates(Use, *U.Mention) &&
-                          U.How != Use::Counted && U.How != Use::Element);
+    const bool IsFault =
+        Use.contains(*U.Mention) ||
+        (R.Appends && Paths.dominates(Use, *U.Mention) && takesAsText(U));
     const bool IsIndifferent =
         U.How == Use::CString || U.How == Use::FirstByte ||
         (U.Mention->IsLocal && U.Mention->function() == Call.function() &&
@@ -52,7 +61,7 @@ static bool servesOnly(Editor &E, const Node &Copy, const Node &Use,
   for (const fix::Use &U : usesOf(E.Code, *Variable))
     if (U.How != Use::Sizing && U.How != Use::CString &&
         !Use.contains(*U.Mention) && !Copy.contains(*U.Mention) &&
-        !(Appends && E.flow(Use).dominates(Use, *U.Mention)))
+        !(Appends && E.flow(Use).dominates(Use, *U.Mention) && takesAsText(U)))
       return E.refuse(quoted(*U.By) + " may count on the text's length");
   return true;
 }
@@ -72,12 +81,16 @@ static bool isLastToCount(Editor &E, const DropTerminator &R,
           E.flow(Call).reaches(Call, *Each, definitionsOf(*Size)))
         Counts.push_back(Each);
   }
+  // What sees the whole buffer, such as a checksum, may be held against the
+  // file.
   for (const fix::Use &U : usesOf(E.Code, Buffer))
-    if (!R.Appends && isOneOf(U.By->Name, {"len", "size", "length"}))
+    if (!R.Appends && U.Mention->function() == Call.function() &&
+        llvm::is_contained({Use::Whole, Use::Counted, Use::Unknown}, U.How) &&
+        U.By->Is != Node::Return && E.flow(Call).reaches(Call, *U.Mention))
       Counts.push_back(U.Mention);
   for (const Node *Each : Counts)
     if (!Use.contains(*Each) && !(Copy && Copy->contains(*Each)))
-      return E.refuse(quoted(*Each->Parent) + " counts the terminator too");
+      return E.refuse(quoted(*Each->Parent) + " sees the terminator too");
   return true;
 }
 

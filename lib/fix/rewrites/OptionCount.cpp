@@ -4,12 +4,28 @@
 
 namespace cujit::fix {
 
+/// Whether the analysis follows what this mention does to the list.
+static bool isFollowed(const Node &Mention) {
+  const Node *Call =
+      methodCallOn(Mention) ? methodCallOn(Mention) : callTaking(Mention);
+  if (Call)
+    return Call->Api || modelOf(*Call) || Call == methodCallOn(Mention);
+  const Node &Outer = *Mention.Parent;
+  return isDefinition(Mention) || isTested(Mention) ||
+         Outer.Is == Node::Index || Outer.Name == "sizeof" ||
+         (Outer.Is == Node::Assign && Outer.child(0) == &Mention) ||
+         Mention.enclosing(Node::Hidden);
+}
+
 /// Refuses if the list may have more elements than this parse shows.
 static bool isComplete(Editor &E, const Node &List) {
   std::vector<const Node *> Parts{&List};
   if (const Node *Variable = variableBehind(&List)) {
     if (!isPrivate(*Variable) && definitionsOf(*Variable).size() != 1)
       return E.refuse("other code can change " + quoted(*Variable));
+    for (const Node *Each : mentionsOf(*Variable))
+      if (Variable->Holds != Type::Array && !isFollowed(*Each))
+        return E.refuse(quoted(*Each->Parent) + " may make the list longer");
     for (const Node *Each : E.file().occurrences(Variable->Identity))
       Parts.push_back(Each->Is == Node::Variable || !Each->statement()
                           ? Each

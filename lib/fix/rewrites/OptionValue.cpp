@@ -5,14 +5,16 @@ namespace cujit::fix {
 
 /// Refuses if anything but an API call reads the array of values.
 static bool isOnlyPassed(Editor &E, const Node &Given) {
-  const Node *Values = Given.Parent->Is == Node::List ? targetOf(*Given.Parent)
-                                                      : targetOf(Given);
+  const Node *Whole = &Given;
+  while (Whole->Parent->Is == Node::List)
+    Whole = Whole->Parent;
+  const Node *Values = targetOf(*Whole);
   if (Values && Values->Is == Node::Index)
     Values = Values->child(0);
   if (!Values || !isPrivate(*Values))
     return E.refuse("the option is not put in a local array");
   for (const Node *Each : mentionsOf(*Values)) {
-    const Node *Whole = methodCallOn(*Each) ? methodCallOn(*Each) : Each;
+    Whole = methodCallOn(*Each) ? methodCallOn(*Each) : Each;
     const bool IsStore = Each->Parent->Is == Node::Index &&
                          Each->Parent->Parent->Is == Node::Assign &&
                          Each->Parent->Parent->child(0) == Each->Parent;

@@ -67,6 +67,20 @@ static const Node *nameIn(const Node &Argument) {
   return At && At->Identity ? At : nullptr;
 }
 
+/// Where a Python class reaches its attributes without naming them.
+static const Node *reflectionIn(const Node &Class) {
+  return Class.find([](const Node &N) {
+    if (N.Is != Node::Identifier || N.Name != "self")
+      return false;
+    const Node *Call = callTaking(N);
+    return N.Parent->Is == Node::Member
+               ? isOneOf(N.Parent->Name, {"__dict__", "__setattr__"})
+               : Call && (Call->Name == "__setattr__" ||
+                          isOneOf(Call->Library,
+                                  {"builtins.vars", "builtins.setattr"}));
+  });
+}
+
 bool spell(Editor &E, const SeparateTempPath &R) {
   const Node *Delete = E.call(R.Delete);
   if (!Delete)
@@ -98,11 +112,15 @@ bool spell(Editor &E, const SeparateTempPath &R) {
                                  Each->statement() &&
                                  Each->statement()->Parent == Deletion.Parent &&
                                  Each->Begin > Deletion.Begin;
-    if (Each != Name &&
-        (isDefinition(*Each) || Each->enclosing(Node::Hidden)) && !ComesFirst &&
-        !FollowsDeletion)
+    if (Each != Name && mayChange(*Each) && !ComesFirst && !FollowsDeletion)
       return E.refuse(quoted(*Each->Parent) + " gives the name another value");
   }
+  const Node *Class = E.isPython() && Name->Is == Node::Member
+                          ? Name->enclosing(Node::Class)
+                          : nullptr;
+  if (const Node *Reflection = Class ? reflectionIn(*Class) : nullptr)
+    return E.refuse(quoted(*Reflection->Parent) +
+                    " may give the name another value");
   if (Name->loop())
     return E.refuse("the temporary file is made in a loop");
   const StringRef Own = Name->Name;

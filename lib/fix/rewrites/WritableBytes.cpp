@@ -152,6 +152,12 @@ bool BytesRewrite::makeWritable() {
   };
   if ((R.Zeroed || IsOverwritten) && E.attempt(OfLength))
     return true;
+  if (!ThroughCtypes && Made.Library == "builtins.bytes" &&
+      argumentsOf(Made).size() == 1)
+    return argumentsOf(Made)[0]->Library == "builtins.bytearray" &&
+                   argumentsOf(Made)[0]->Is == Node::Call
+               ? E.replace(Made, argumentsOf(Made)[0]->text())
+               : E.replace(*Made.child(0), *Maker);
   if (!ThroughCtypes)
     return E.surround(Made, *Maker + "(", ")");
   if (!isPure(Made) || Made.text().contains('\n'))

@@ -35,6 +35,21 @@ bool spell(Editor &E, const WritableString &R) {
   const Node *String = receiverOf(*View);
   if (!String || !isPure(*String) || String->FromMacro)
     return E.refuse(quoted(*View) + " is not taken from a variable");
+  // The pointer's type changes, which only a cast or a stated type absorbs.
+  const Node *Target = targetOf(*View);
+  const Node *Declared = Target ? declarationOf(*Target) : nullptr;
+  const Node *Taker = callTaking(*View);
+  const llvm::StringRef Type =
+      Declared ? Declared->text().split('=').first : "";
+  if (View->withCasts() == View && !(Taker && Taker->Api) &&
+      !Type.contains("char") &&
+      !(Declared && Declared->IsLocal &&
+        llvm::all_of(mentionsOf(*Declared), [](const Node *N) {
+          const Node *Call = callTaking(*N);
+          return N->withCasts() != N || (Call && (Call->Api || modelOf(*Call)));
+        })))
+    return E.refuse(quoted(*View->Parent) +
+                    " may depend on the pointer's const");
   const bool ThroughPointer = String->Holds != Type::String;
   if (View->child(0)->IsConst &&
       (ThroughPointer ? !E.refuse(quoted(*String) + " points to a const string")

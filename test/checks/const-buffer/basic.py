@@ -20,7 +20,7 @@ def given_to_numpy(prog):
     return driver.cuModuleLoadData(image.ctypes.data)
     # CHECK-FIXES: ptx = bytearray(size)
     # CHECK-FIXES-NEXT: nvrtc.nvrtcGetPTX(prog, ptx)
-    # CHECK-FIXES-NEXT: ptx = bytes(ptx)
+    # CHECK-FIXES-NEXT: image = np.char.array(bytes(ptx))
 
 
 def refused_by_the_binding(prog):

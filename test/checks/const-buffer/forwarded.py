@@ -12,7 +12,7 @@ def into_bytes(program):
     ptx = b" " * call(nvrtc.nvrtcGetPTXSize, program)
     call(nvrtc.nvrtcGetPTX, program, ptx)  # FINDING: immutable bytes
     # CHECK-FIXES: ptx = bytearray(call(nvrtc.nvrtcGetPTXSize, program))
-    # CHECK-FIXES: ptx = bytes(ptx)
+    # CHECK-FIXES: return bytes(ptx)
     return ptx
 
 

@@ -15,7 +15,7 @@ void never_destroyed(const char *source) {
 }
 // CHECK-FIXES-LABEL: void never_destroyed
 // CHECK-FIXES: CHECK(nvrtcCompileProgram(prog, 0, NULL));
-// CHECK-FIXES-NEXT: nvrtcDestroyProgram(&prog);
+// CHECK-FIXES-NEXT: CHECK(nvrtcDestroyProgram(&prog));
 
 int failure_returns(const char *source) {
   nvrtcProgram prog;
@@ -27,7 +27,7 @@ int failure_returns(const char *source) {
 }
 // CHECK-FIXES-LABEL: int failure_returns
 // CHECK-FIXES: != NVRTC_SUCCESS)
-// CHECK-FIXES: nvrtcDestroyProgram(&prog);
+// CHECK-FIXES: CHECK(nvrtcDestroyProgram(&prog));
 // CHECK-FIXES: return -1;
 // CHECK-FIXES-LABEL: void failure_does_not_return
 

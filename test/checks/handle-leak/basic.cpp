@@ -28,7 +28,8 @@ void failure_throws(const char *source) {
 void checker_throws(const char *source) {
   nvrtcProgram prog;
   must(nvrtcCreateProgram(&prog, source, "k.cu", 0, nullptr, nullptr)); // FINDING: when the compile fails
-  // NO-FIX:
+  // CHECK-FIXES: std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> prog_owner(
+  // CHECK-FIXES: must(nvrtcDestroyProgram(prog_owner.release()));
   must(nvrtcCompileProgram(prog, 0, nullptr));
   must(nvrtcDestroyProgram(&prog));
 }

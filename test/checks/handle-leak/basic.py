@@ -24,7 +24,8 @@ def never_destroyed(source):
 def checker_raises(source):
     prog = check(nvrtc.nvrtcCreateProgram(source, b"k.cu", 0, [], []))
     # FINDING: when the compile fails
-    # NO-FIX:
+    # CHECK-FIXES: finally:
+    # CHECK-FIXES-NEXT: check(nvrtc.nvrtcDestroyProgram(prog))
     check(nvrtc.nvrtcCompileProgram(prog, 0, []))
     check(nvrtc.nvrtcDestroyProgram(prog))
 

@@ -106,14 +106,15 @@ void dumpsOnlyOnFailure(nvrtcProgram p) {
     dump(p);
 }
 
-void guardWouldSkipTheExit(nvrtcProgram p) {
+void guardEndsBeforeTheExit(nvrtcProgram p) {
   const nvrtcResult status = nvrtcCompileProgram(p, 0, nullptr);
   size_t n;
   CHECK(nvrtcGetProgramLogSize(p, &n));
   char *log = new char[n];
   CHECK(nvrtcGetProgramLog(p, log)); // FINDING:
-  // NO-FIX:
   std::puts(log);
+  // CHECK-FIXES: {{^    }}std::puts(log);
+  // CHECK-FIXES: {{^  }}if (status != NVRTC_SUCCESS)
   if (status != NVRTC_SUCCESS)
     std::exit(1);
   delete[] log;

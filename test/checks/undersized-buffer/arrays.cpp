@@ -11,7 +11,7 @@ void declaredEarly(nvrtcProgram prog) {
   nvrtcGetPTX(prog, ptx); // FINDING:
   // CHECK-FIXES: size_t code_size = 0;
   // CHECK-FIXES-NEXT: nvrtcGetPTXSize(prog, &code_size);
-  // CHECK-FIXES-NEXT: std::vector<char> ptx(code_size);
+  // CHECK-FIXES-NEXT: std::vector<char> ptx(std::max<size_t>(code_size, 1024));
   show(ptx);
 }
 

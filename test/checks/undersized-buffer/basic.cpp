@@ -42,7 +42,8 @@ void one_character(nvrtcProgram prog) {
 std::vector<char> size_of_other_output(nvrtcProgram prog) {
   size_t size;
   CHECK(nvrtcGetPTXSize(prog, &size)); // NOTE: this is the size of the PTX
-  // CHECK-FIXES: CHECK(nvrtcGetCUBINSize(prog, &size));
+  // CHECK-FIXES: CHECK(nvrtcGetCUBINSize(prog, &code_size));
+  // CHECK-FIXES: cubin(std::max<size_t>(code_size, size));
   std::vector<char> cubin(size);
   CHECK(nvrtcGetCUBIN(prog, cubin.data())); // FINDING: is sized for the PTX
   return cubin;

@@ -8,9 +8,10 @@ void recompile(void);
 void pointerOutlastsLastUse(nvrtcProgram prog) {
   char ptx[1024];
   nvrtcGetPTX(prog, ptx); // FINDING:
-  // NO-FIX:
   char *entry = strstr(ptx, ".entry");
   puts(entry);
+  // CHECK-FIXES: puts(entry);
+  // CHECK-FIXES-NEXT: free(ptx);
 }
 
 void fetchedOnlySometimes(nvrtcProgram prog, int compiled) {
