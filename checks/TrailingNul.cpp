@@ -19,28 +19,32 @@ enum class ReadBack : uint8_t { No, Possible, Likely };
 
 static ReadBack readBackIn(const ir::Unit &Code) {
   bool Reads = false;
+  bool ReadsOther = false;
   bool Loads = false;
   bool Caches = false;
   for (const ir::Function &Fn : Code.functions()) {
     bool ReadsHere = false;
     bool LoadsHere = false;
     bool CreatesHere = false;
+    bool CallsApi = false;
     Caches |= llvm::StringRef(Fn.Name).contains_insensitive("cache");
     for (const ir::Variable &Each : Fn.Variables)
       Caches |= llvm::StringRef(Each.Name).contains_insensitive("cache");
     Fn.forEachOp([&](const ir::Op &O) {
       ReadsHere |= O.Which == ir::Builtin::ReadFile;
+      CallsApi |= O.Api != nullptr;
       LoadsHere |= O.Api && O.Api->position(api::Role::Image);
       CreatesHere |= O.Api && O.Api->position(api::Role::Source);
       Caches |= llvm::StringRef(O.Name).contains_insensitive("cache");
     });
     // What a function reads and does not compile is what it loads.
     Caches |= ReadsHere && LoadsHere && !CreatesHere;
+    ReadsOther |= ReadsHere && !CallsApi;
     Reads |= ReadsHere;
     Loads |= LoadsHere;
   }
   if (!Reads || !Loads)
-    return ReadBack::No;
+    return ReadsOther ? ReadBack::Possible : ReadBack::No;
   return Caches ? ReadBack::Likely : ReadBack::Possible;
 }
 

@@ -76,6 +76,16 @@ static bool isStandardStream(const Node &Stream) {
                                   "sys.stdout", "sys.stderr"});
 }
 
+const Node *redirectionIn(const Node &Function) {
+  return Function.find([](const Node &N) {
+    if (isStandardStream(N))
+      return mayChange(N) && !callTaking(N) && !N.enclosing(Node::Hidden);
+    return N.Is == Node::Call &&
+           isOneOf(N.Name, {"dup2", "freopen", "rdbuf", "redirect_stderr",
+                            "redirect_stdout"});
+  });
+}
+
 static Printout printoutOfChain(const Node &Chain) {
   const Node &Left = *Chain.child(0);
   Printout Result;

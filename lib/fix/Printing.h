@@ -28,6 +28,9 @@ std::optional<Printout> printoutOf(const Node &Expression);
 /// Whether \p Call's format reads \p Argument as a C string.
 bool isReadAsCString(const Node &Call, const Node &Argument);
 
+/// Where the function points a standard stream at something else, if it does.
+const Node *redirectionIn(const Node &Function);
+
 } // namespace cujit::fix
 
 #endif

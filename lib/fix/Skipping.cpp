@@ -189,8 +189,11 @@ static bool isHeadingOrRule(StringRef Text) {
 bool Skipping::allowsPrintout(const Node &Printer, const Printout &Printed) {
   if (!Printed.ToStandardStream)
     return doesMore(Printer);
+  if (const Node *Redirection = redirectionIn(*Printer.function()))
+    return E.refuse("what is printed may be kept, through " +
+                    quoted(*Redirection));
   std::string Text;
-  bool ShowsLog = false;
+  std::optional<size_t> LogAt;
   for (const Piece &Each : Printed.Pieces) {
     if (!Each.Value)
       Text += Each.Text;
@@ -200,8 +203,13 @@ bool Skipping::allowsPrintout(const Node &Printer, const Printout &Printed) {
       return E.refuse("a guard would also skip printing " +
                       quoted(*Each.Value));
     else
-      ShowsLog = true;
+      LogAt = Text.size();
   }
+  const bool ShowsLog = LogAt.has_value();
+  // The lines after the log's own are no part of it.
+  if (ShowsLog && !MeantForLog &&
+      !isHeadingOrRule(StringRef(Text).substr(*LogAt).split('\n').second))
+    return doesMore(Printer);
   // An escape sequence or a separator acts on what is printed after the log.
   if (llvm::any_of(Text, [](char C) {
         return llvm::isASCII(C) && !llvm::isPrint(C) && !llvm::isSpace(C);

@@ -525,6 +525,16 @@ TEMP_NAME = [
     ),
     replace(
         _TEMPORARY,
+        name="renamed-then-deleted",
+        py={
+            "+naming": 'if debug:\n    fd, name = tempfile.mkstemp(".cu")\n'
+            '    os.close(fd)\n    os.rename(name, name + "h")\n    name += "h"',
+            "+cleanup": "if «os.path.exists(name)¦debug»:\n    os.unlink(name)",
+        },
+        weight=0.5,
+    ),
+    replace(
+        _TEMPORARY,
         name="member-deleted",
         py=_HELD | {"+helpers": _HOLDER.format('"""Names the source."""\n')},
     ),

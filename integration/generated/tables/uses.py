@@ -198,6 +198,32 @@ OF_THE_LOG = [
         weight=0.5,
     ),
     Piece(
+        "ends-a-colour",
+        native={
+            "+log_before": 'printf("\\033[33mdebug=%d\\n", debug);',
+            "+log_uses": 'printf("%s\\033[0m\\nstep=1\\n", $log_ptr);',
+        },
+        hazard_to=_GUARD,
+        weight=0.5,
+    ),
+    Piece(
+        "before-a-trailer",
+        native={"+log_uses": 'printf("%s\\n%s\\n", $log_ptr, "done=1");'},
+        hazard_to=_GUARD,
+        weight=0.5,
+    ),
+    Piece(
+        "captured",
+        py={
+            "+log_before": "import io\ncaptured = io.StringIO()",
+            "+log_uses": "with contextlib.redirect_stdout(captured):\n"
+            '    print("log:", $log.decode().rstrip("\\0"))',
+            "+log_after": 'print("captured=", captured.getvalue()[:4])',
+        },
+        hazard_to=_GUARD,
+        weight=0.5,
+    ),
+    Piece(
         "counted",
         native={
             "+log_before": "int shown = 0;",
@@ -314,6 +340,18 @@ OF_THE_HANDLE = in_sections(
 )
 
 OF_THE_REST = [
+    Piece(
+        "parsed-by-end-pointer",
+        native={
+            "+code_before": "char *code_end = NULL;",
+            "+code_uses": "strtol($code_ptr, &code_end, 10);\n"
+            'printf("next=%d\\n", *code_end);',
+        },
+        needs="ptx",
+        section="code",
+        hazard_to="undersized-buffer",
+        weight=0.5,
+    ),
     Piece(
         "text-length-printed",
         native={"+link_uses": 'printf("linked=%d\\n", (int)($link_size));'},

@@ -86,7 +86,8 @@ static bool isLastToCount(Editor &E, const DropTerminator &R,
   for (const fix::Use &U : usesOf(E.Code, Buffer))
     if (!R.Appends && U.Mention->function() == Call.function() &&
         llvm::is_contained({Use::Whole, Use::Counted, Use::Unknown}, U.How) &&
-        U.By->Is != Node::Return && E.flow(Call).reaches(Call, *U.Mention))
+        U.By->Is != Node::Return && U.By->Is != Node::Index &&
+        E.flow(Call).reaches(Call, *U.Mention))
       Counts.push_back(U.Mention);
   for (const Node *Each : Counts)
     if (!Use.contains(*Each) && !(Copy && Copy->contains(*Each)))

@@ -101,7 +101,14 @@ bool Replacement::becomeVector() const {
 bool Replacement::freeBefore(const Node &Exit) const {
   const std::string Free = "free(" + Array.Name + ");";
   const Node *Value = Exit.child(0);
-  if (!Value || (!Value->mentions(Array) && isPure(*Value) &&
+  // Once other code has a pointer, any read of memory may be of the buffer.
+  const bool MayRead =
+      Value && llvm::any_of(Uses, [](const Use &U) { return U.mayKeep(); }) &&
+      Value->find([](const Node &N) {
+        return N.Is == Node::Call || N.Is == Node::Index ||
+               N.Is == Node::Member || (N.Is == Node::Unary && N.Name == "*");
+      });
+  if (!Value || (!Value->mentions(Array) && isPure(*Value) && !MayRead &&
                  llvm::none_of(Uses, [&](const Use &U) {
                    return Exit.contains(*U.Mention);
                  })))

@@ -27,7 +27,7 @@ int failure_returns(const char *source) {
 }
 // CHECK-FIXES-LABEL: int failure_returns
 // CHECK-FIXES: != NVRTC_SUCCESS)
-// CHECK-FIXES: CHECK(nvrtcDestroyProgram(&prog));
+// CHECK-FIXES: nvrtcDestroyProgram(&prog);
 // CHECK-FIXES: return -1;
 // CHECK-FIXES-LABEL: void failure_does_not_return
 

@@ -29,3 +29,13 @@ void sizeMayChangeAfterAllocation(nvrtcProgram prog) {
   // NO-FIX:
   free(ptx);
 }
+
+int readThroughEndPointer(nvrtcProgram prog) {
+  char *end;
+  char ptx[1024];
+  nvrtcGetPTX(prog, ptx); // FINDING:
+  strtol(ptx, &end, 10);
+  return *end;
+  // CHECK-FIXES: int result = *end;
+  // CHECK-FIXES-NEXT: free(ptx);
+}
