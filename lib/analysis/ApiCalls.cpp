@@ -109,6 +109,8 @@ Value ApiModel::handleValue() {
   if (!Address)
     return {};
   const Object *Cell = S.objectOf(Address->Held);
+  if (Cell && Cell->Kind == Storage::Tuple)
+    return Address->Held;
   const bool IsPointer =
       !X.isPython() ||
       (Cell && Address->Held.isReference() && Cell->Kind != Storage::Box);

@@ -377,6 +377,10 @@ void Outliner::call(const CallSite &Call, Node &Parent) {
             llvm::sys::path::filename(api::info(Api->Lib).Header);
     return;
   }
+  // An undeclared name may be a macro, which sees an array's type.
+  if (Call.Direct && Call.Direct->isImplicit() && !Call.Direct->getBuiltinID())
+    for (const Node *Arg : Added.Children)
+      const_cast<Node *>(Arg)->Decays = false;
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Direct);
   if (!Call.Direct || (Method && Method->isVirtual()))
     return;

@@ -51,10 +51,35 @@ static const Node *streamOf(const Node &Write) {
   return Stream ? Stream : receiverOf(Write);
 }
 
+/// The mode with which the stream is opened, if that does not empty the file.
+static const Node *appendingModeOf(const Node &Stream) {
+  std::vector<const Node *> Openings{&Stream};
+  if (Stream.Identity)
+    for (const Node *Each : mentionsOf(Stream))
+      Openings.push_back(Each->statement());
+  if (Stream.Identity)
+    for (const Node *Each : definitionsOf(Stream))
+      Openings.push_back(Each->Is == Node::Variable ? Each : Each->Parent);
+  auto IsMode = [](const Node &N) {
+    const llvm::StringRef Mode = literalText(&N).value_or("");
+    return isOneOf(N.Name, {"app", "ate", "O_APPEND"}) ||
+           (!Mode.empty() &&
+            Mode.find_first_not_of("abt+re") == llvm::StringRef::npos &&
+            (Mode[0] == 'a' || Mode.starts_with("r+") ||
+             Mode.starts_with("rb+")));
+  };
+  for (const Node *Each : Openings)
+    if (const Node *Mode = Each ? Each->find(IsMode) : nullptr)
+      return Mode;
+  return nullptr;
+}
+
 bool isSoleWrite(Editor &E, const Node &Write, bool MayBeCallers) {
   if (Write.withCasts()->Parent->Is != Node::Statement)
     return E.refuse("the result of " + quoted(Write) + " is used");
   const Node *Stream = streamOf(Write);
+  if (const Node *Mode = Stream ? appendingModeOf(*Stream) : nullptr)
+    return E.refuse(quoted(*Mode->Parent) + " keeps what the file held before");
   // A file that is opened for this call alone.
   if (Stream && Stream->Is != Node::Identifier && Stream->Is != Node::Member)
     return true;

@@ -236,9 +236,12 @@ bool Flow::reaches(const Node &From, const Node &To, Nodes Avoid) const {
       &From != &To && !precedes(To, From))
     return llvm::none_of(Avoid,
                          [&](const Node *N) { return Intervenes(N, &To); });
+  // Hidden text within a compound statement may come before any of its parts.
+  const auto [Start, End] = Places.at(Holder);
+  const bool IsHiddenPart = &From != Holder && From.enclosing(Node::Hidden);
   return llvm::none_of(Avoid,
                        [&](const Node *N) { return Intervenes(N, nullptr); }) &&
-         search(Successors[Places.at(Holder).second], To, Avoid);
+         search(Successors[IsHiddenPart ? Start : End], To, Avoid);
 }
 
 bool Flow::reaches(const Node &To, Nodes Avoid) const {

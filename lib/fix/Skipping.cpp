@@ -60,6 +60,9 @@ bool Skipping::isLogText(const Node &Value) const {
   case Node::Member:
     return isOneOf(Value.Name, {"value", "raw"}) && First && isLogText(*First);
   case Node::Index:
+    if (Value.child(1)->Is == Node::Slice &&
+        Value.child(1)->child(1)->Constant > 0)
+      return false;
     return (Value.child(1)->Is == Node::Slice || Value.Parent->Name == "&" ||
             First->Is == Node::Call) &&
            isLogText(*First);
@@ -207,7 +210,7 @@ bool Skipping::allowsPrintout(const Node &Printer, const Printout &Printed) {
   }
   const bool ShowsLog = LogAt.has_value();
   // The lines after the log's own are no part of it.
-  if (ShowsLog && !MeantForLog &&
+  if (ShowsLog &&
       !isHeadingOrRule(StringRef(Text).substr(*LogAt).split('\n').second))
     return doesMore(Printer);
   // An escape sequence or a separator acts on what is printed after the log.

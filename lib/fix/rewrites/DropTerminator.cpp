@@ -40,7 +40,8 @@ static bool popFromString(Editor &E, const DropTerminator &R,
 }
 
 static bool lowerCount(Editor &E, const Node &Count) {
-  if (Count.Is == Node::Choice || Count.Is == Node::Assign ||
+  if (Count.Is == Node::Choice || Count.text().starts_with("-") ||
+      Count.Is == Node::Assign ||
       (Count.Is == Node::Binary && !isOneOf(Count.Name, {"+", "*"})))
     return E.refuse("the count " + quoted(Count) + " is not plain");
   return E.surround(Count, "", " - 1");

@@ -187,6 +187,24 @@ static bool moveToFetch(Editor &E, const ResizeBuffer &R,
   return E.remove(Old) && E.insertBefore(Place, Added);
 }
 
+/// Where another output's size says how much of the filled buffer to use.
+static const Node *wrongCountOf(Editor &E, const ResizeBuffer &R,
+                                const Node &Buffer) {
+  const Node &Call = *E.at(R.Fetch.Call, Node::Call);
+  const Node *Size = R.WrongQuery.isValid()
+                         ? QueriedSize(E, R.WrongQuery).variable()
+                         : nullptr;
+  if (!Size)
+    return nullptr;
+  for (const Node *Each : mentionsOf(*Size))
+    if (!isDefinition(*Each) &&
+        E.flow(Call).reaches(Call, *Each, definitionsOf(*Size)) &&
+        (Each->enclosing(Node::Hidden) || !Each->statement() ||
+         Each->statement()->mentions(Buffer) || !Each->enclosing(Node::Call)))
+      return Each;
+  return nullptr;
+}
+
 bool spell(Editor &E, const ResizeBuffer &R) {
   const Node *Call = E.call(R.Fetch.Call);
   if (!Call)
@@ -208,6 +226,9 @@ bool spell(Editor &E, const ResizeBuffer &R) {
         E.attempt([&] { return matchQuery(E, R, *Made); }))
       return true;
     const Node *Buffer = bufferOf(*Made);
+    if (const Node *Count = Buffer ? wrongCountOf(E, R, *Buffer) : nullptr)
+      return E.refuse(quoted(*Count->Parent) +
+                      " would still count with the other output's size");
     if (!Buffer)
       E.refuse(quoted(*Made) + " is not kept in a variable");
     else if (E.attempt(

@@ -67,6 +67,31 @@ static const Node *nameIn(const Node &Argument) {
   return At && At->Identity ? At : nullptr;
 }
 
+static const Node *deletedBy(const Node &Delete) {
+  const Nodes Args = argumentsOf(Delete);
+  const Node *Subject =
+      Args.empty() || !Args[0]->Keyword.empty() ? receiverOf(Delete) : Args[0];
+  return Subject ? nameIn(*Subject) : nullptr;
+}
+
+static std::string renamed(const Node &Mention, StringRef New) {
+  return (Mention.text().drop_back(Mention.Name.size()) + New).str();
+}
+
+static bool deleteOnly(Editor &E, const Node &Delete, StringRef New) {
+  const Node &Old = *deletedBy(Delete);
+  const Node &Deletion = *Delete.Parent;
+  std::string Test = renamed(Old, New);
+  if (E.isPython())
+    Test += " is not None";
+  else if (Old.Holds == Type::String)
+    Test = "!" + Test + ".empty()";
+  return (E.isPython() || Deletion.Parent->Is == Node::Block
+              ? E.enclose(Deletion, Deletion, E.Speaks.ifHead(Test))
+              : E.surround(Deletion, "{ if (" + Test + ") ", " }")) &&
+         E.replace(Old, renamed(Old, New));
+}
+
 /// Where a Python class reaches its attributes without naming them.
 static const Node *reflectionIn(const Node &Class) {
   return Class.find([](const Node &N) {
@@ -86,10 +111,7 @@ bool spell(Editor &E, const SeparateTempPath &R) {
   if (!Delete)
     return false;
   const Node *Redirect = E.at(R.Redirect, Node::Assign);
-  const Node *Old = nameIn(argumentsOf(*Delete).empty() ||
-                                   !argumentsOf(*Delete)[0]->Keyword.empty()
-                               ? *Delete->child(0)->child(0)
-                               : *argumentsOf(*Delete)[0]);
+  const Node *Old = deletedBy(*Delete);
   const Node *Name = Old && Redirect && Redirect->Is == Node::Assign &&
                              Redirect->Parent->Is == Node::Statement
                          ? Redirect->child(0)->find([&](const Node &N) {
@@ -131,25 +153,28 @@ bool spell(Editor &E, const SeparateTempPath &R) {
       "temp_path" + (Own.ends_with("_") ? "_" : "");
   const std::string New = E.freshName(
       Name->Is == Node::Member ? E.file().root() : *Name->function(), Words);
-  auto Renamed = [&](const Node &Mention) {
-    return (Mention.text().drop_back(Own.size()) + New).str();
-  };
-  std::string Test = Renamed(*Old);
-  if (E.isPython())
-    Test += " is not None";
-  else if (Old->Holds == Type::String)
-    Test = "!" + Test + ".empty()";
   if (!(E.isPython() ? declareInPython(E, *Name, New)
                      : declareInCxx(E, *Name, New)) ||
       !E.insertAfter(
           *Redirect->Parent,
-          {E.Speaks.statement(Renamed(*Name) + " = " + Name->text())}))
+          {E.Speaks.statement(renamed(*Name, New) + " = " + Name->text())}))
     return false;
-  if (E.isPython() || Deletion.Parent->Is == Node::Block)
-    return E.enclose(Deletion, Deletion, E.Speaks.ifHead(Test)) &&
-           E.replace(*Old, Renamed(*Old));
-  return E.surround(Deletion, "{ if (" + Test + ") ", " }") &&
-         E.replace(*Old, Renamed(*Old));
+  // The function's other deletions of the name share the new variable.
+  return llvm::all_of(Delete->function()->findAll([&](const Node &N) {
+    const Node *Deleted =
+        N.Is == Node::Call && N.Parent->Is == Node::Statement && !N.FromMacro &&
+                N.child(0)->text() == Delete->child(0)->text()
+            ? deletedBy(N)
+            : nullptr;
+    return &N == Delete ||
+           (Deleted && Deleted->text() == Old->text() &&
+            Deleted->Identity == Old->Identity &&
+            N.function() == Name->function() && E.flow(N).reaches(*Name, N) &&
+            !E.flow(N).dominates(*Name, N));
+  }),
+                      [&](const Node *Each) {
+                        return deleteOnly(E, *Each, New);
+                      });
 }
 
 } // namespace cujit::fix
