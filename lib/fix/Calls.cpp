@@ -14,8 +14,7 @@ std::optional<std::string> siblingCallee(Editor &E, const Node &Call,
       Callee.text().substr(Callee.text().find_last_of(".>: \t\n") + 1);
   const StringRef Name =
       Call.Binding == ir::Convention::Raises ? Other.SnakeName : Other.Name;
-  const std::string Written =
-      (Callee.text().drop_back(Own.size()) + Name).str();
+  std::string Written = (Callee.text().drop_back(Own.size()) + Name).str();
   if (E.isPython() && Callee.Is == Node::Identifier && Call.IsLibrarys)
     return imported(E, StringRef(Callee.Library).rsplit('.').first, Name, Call);
   // A table of pointers may lack the other one, and ctypes its argument types.

@@ -34,8 +34,9 @@ static void addFormat(std::vector<Piece> &Pieces, StringRef Format, Nodes Args,
     const size_t Taken = std::min(Field.count('*') + 1, Args.size());
     if (Conversions && !Field.empty())
       Conversions->append(Taken, Field.back());
-    if (Taken)
-      addValue(Pieces, *Args[Taken - 1]);
+    for (const Node *Each : Args.take_front(Taken))
+      if (Each == Args[Taken - 1] || !isPure(*Each))
+        addValue(Pieces, *Each);
     Args = Args.drop_front(Taken);
   }
   for (const Node *Unused : Args)

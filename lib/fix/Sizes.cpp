@@ -149,7 +149,7 @@ addQuery(Editor &E, const Node &Call, const Node &Statement, Lines &Added) {
   const auto Callee = siblingCallee(E, Call, Query);
   if (!Callee)
     return std::nullopt;
-  const std::string Name =
+  std::string Name =
       E.freshName(*Call.function(), Output.isLog() ? "log_size" : "code_size");
   const std::string Start = (*Callee + "(" + Handle->text()).str();
   const Checker Check = checkerOf(E, Call, Query);

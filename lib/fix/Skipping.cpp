@@ -389,6 +389,18 @@ bool Skipping::allows(const Node &Statement) {
   }
 }
 
+static bool mayEndOnOpenLine(const Node &Function) {
+  bool Ended = true;
+  Function.find([&](const Node &N) {
+    if (const auto Printed = N.Parent && N.withCasts()->Parent->isStatement()
+                                 ? printoutOf(N)
+                                 : std::nullopt)
+      Ended = Printed->endsLine(Ended);
+    return false;
+  });
+  return !Ended;
+}
+
 /// Whether output before \p Place, here or in a caller, may lack its line end.
 bool Skipping::mayFollowOpenLine(const Node &Place, unsigned Callers) {
   const Node &Function = *Place.function();
@@ -401,6 +413,11 @@ bool Skipping::mayFollowOpenLine(const Node &Place, unsigned Callers) {
     if (Printed && Printed->endsLine(false))
       Closing.push_back(&N);
     else if (Printed && !Printed->endsLine(true))
+      Opening.push_back(&N);
+    else if (const Node *Helper = N.Is == Node::Call && Callers > 0
+                                      ? E.Code.definitionOf(N)
+                                      : nullptr;
+             Helper && mayEndOnOpenLine(*Helper))
       Opening.push_back(&N);
     return false;
   });

@@ -23,6 +23,7 @@ private:
   void survey();
   bool isPassing(const Node &Mention, unsigned Depth);
   void surveyLoan(const Node &Lender);
+  void surveyClosure(const Node &Mention);
   const Node *exitAt(const ir::Span &Where) const;
   std::optional<std::string> destroyStatement(bool Checked);
   bool checkerShadowsAt(const Node &Place) const;
@@ -92,10 +93,31 @@ void LeakRewrite::surveyLoan(const Node &Lender) {
   }
 }
 
+/// A nested function that is only ever called needs the handle in those calls.
+void LeakRewrite::surveyClosure(const Node &Mention) {
+  const Node &Closure = *Mention.function();
+  if (!Closure.IsLocal || Closure.Parent->function() != Create.function() ||
+      Closure.text().starts_with("async") || Closure.find(Node::Yield) ||
+      !isPassing(Mention, 1) || definitionsOf(Closure).size() != 1)
+    return Keeps.push_back(&Mention);
+  for (const Node *Name : mentionsOf(Closure)) {
+    if (isDefinition(*Name))
+      continue;
+    const bool IsCalled =
+        Name->Parent->Is == Node::Call && Name->Parent->child(0) == Name;
+    if (!IsCalled ||
+        (Name->function() != &Closure && Name->function() != Create.function()))
+      Keeps.push_back(&Mention);
+    else if (Name->function() != &Closure && Paths.reaches(Create, *Name) &&
+             !Name->Parent->contains(Create))
+      Needs.push_back(Name);
+  }
+}
+
 void LeakRewrite::survey() {
   for (const Node *Each : mentionsOf(Handle)) {
     if (Each->function() != Create.function()) {
-      Keeps.push_back(Each);
+      surveyClosure(*Each);
       continue;
     }
     if (Each->coincides(Handle) || !Paths.reaches(Create, *Each))

@@ -90,6 +90,13 @@ static bool isLastToCount(Editor &E, const DropTerminator &R,
         U.By->Is != Node::Return && U.By->Is != Node::Index &&
         E.flow(Call).reaches(Call, *U.Mention))
       Counts.push_back(U.Mention);
+  // Code that cuts the end off what it reads back expects the terminator there.
+  if (const Node *Cut =
+          R.Appends ? nullptr : Call.function()->find([&](const Node &N) {
+            return N.Is == Node::Slice && N.child(1)->text().starts_with("-") &&
+                   !N.Parent->mentions(Buffer) && E.flow(Call).reaches(Use, N);
+          }))
+    Counts.push_back(Cut);
   for (const Node *Each : Counts)
     if (!Use.contains(*Each) && !(Copy && Copy->contains(*Each)))
       return E.refuse(quoted(*Each->Parent) + " sees the terminator too");

@@ -250,7 +250,7 @@ std::optional<std::string> GuardRewrite::sizeAt(const Node &Place) const {
     return Known;
   // The buffer itself knows a size that was never given a name.
   const std::vector<const Node *> Definitions = definitionsOf(Buffer);
-  const std::string Length = E.Speaks.lengthOf(Buffer);
+  std::string Length = E.Speaks.lengthOf(Buffer);
   if (R.FilledWhole && !Length.empty() && Definitions.size() == 1 &&
       Size.query() &&
       Definitions[0]->statement() == Size.query()->statement() &&
