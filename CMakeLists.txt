@@ -20,7 +20,7 @@ foreach(folder IN ITEMS api analysis cxx cxx/parse fix flags ir models pages rep
 endforeach()
 add_subdirectory(checks)
 if(CUJIT_BUILD_COMMAND)
-  add_subdirectory(lib/audit)
+  add_subdirectory(tools/audit)
   add_subdirectory(lib/python)
   add_subdirectory(tools/lsp)
 endif()

@@ -1,11 +1,11 @@
 // The cujit-tidy command.
 #include "checks/Checks.h"
-#include "lib/audit/Audit.h"
-#include "lib/audit/Files.h"
 #include "lib/pages/Pages.h"
 #include "lib/report/Baseline.h"
 #include "lib/report/Escape.h"
 #include "lib/report/Output.h"
+#include "tools/audit/Audit.h"
+#include "tools/audit/Files.h"
 #include "tools/lsp/Server.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"

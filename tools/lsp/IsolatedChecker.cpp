@@ -1,5 +1,5 @@
 #include "tools/lsp/IsolatedChecker.h"
-#include "lib/audit/Wire.h"
+#include "tools/audit/Wire.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;

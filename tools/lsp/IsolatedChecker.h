@@ -3,8 +3,8 @@
 #ifndef CUJIT_LSP_ISOLATEDCHECKER_H
 #define CUJIT_LSP_ISOLATEDCHECKER_H
 
-#include "lib/audit/Checker.h"
-#include "lib/audit/Worker.h"
+#include "tools/audit/Checker.h"
+#include "tools/audit/Worker.h"
 
 namespace cujit::lsp {
 

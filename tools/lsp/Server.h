@@ -2,7 +2,7 @@
 #ifndef CUJIT_LSP_SERVER_H
 #define CUJIT_LSP_SERVER_H
 
-#include "lib/audit/Checker.h"
+#include "tools/audit/Checker.h"
 #include <chrono>
 
 namespace cujit::lsp {

@@ -1,5 +1,5 @@
-#include "lib/audit/Merge.h"
-#include "lib/audit/Wire.h"
+#include "tools/audit/Merge.h"
+#include "tools/audit/Wire.h"
 #include "gtest/gtest.h"
 
 namespace cujit::audit {

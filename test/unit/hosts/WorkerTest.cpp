@@ -1,4 +1,4 @@
-#include "lib/audit/Worker.h"
+#include "tools/audit/Worker.h"
 #include "gmock/gmock.h"
 #include <csignal>
 #include <unistd.h>

@@ -2,11 +2,11 @@
 #ifndef CUJIT_AUDIT_REREADING_H
 #define CUJIT_AUDIT_REREADING_H
 
-#include "lib/audit/Context.h"
-#include "lib/audit/Files.h"
-#include "lib/audit/Merge.h"
 #include "lib/fix/Mender.h"
 #include "lib/python/Frontend.h"
+#include "tools/audit/Context.h"
+#include "tools/audit/Files.h"
+#include "tools/audit/Merge.h"
 #include <ctime>
 
 namespace cujit::audit {

@@ -1,6 +1,6 @@
-#include "lib/audit/CxxFile.h"
-#include "lib/audit/CxxInput.h"
-#include "lib/audit/Files.h"
+#include "tools/audit/CxxFile.h"
+#include "tools/audit/CxxInput.h"
+#include "tools/audit/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <ctime>

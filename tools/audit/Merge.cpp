@@ -1,4 +1,4 @@
-#include "lib/audit/Merge.h"
+#include "tools/audit/Merge.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace cujit::audit {

@@ -1,6 +1,6 @@
-#include "lib/audit/Context.h"
+#include "tools/audit/Context.h"
 #include "checks/Checks.h"
-#include "lib/audit/Files.h"
+#include "tools/audit/Files.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 

@@ -1,4 +1,4 @@
-#include "lib/audit/Rereading.h"
+#include "tools/audit/Rereading.h"
 #include "lib/cxx/Unparsed.h"
 
 namespace cujit::audit {

@@ -1,12 +1,12 @@
-#include "lib/audit/CheckFile.h"
+#include "tools/audit/CheckFile.h"
 #include "checks/Checks.h"
-#include "lib/audit/CxxFile.h"
-#include "lib/audit/Files.h"
-#include "lib/audit/Merge.h"
-#include "lib/audit/Rereading.h"
 #include "lib/python/Frontend.h"
 #include "lib/python/Notebook.h"
 #include "lib/tidy/NoLint.h"
+#include "tools/audit/CxxFile.h"
+#include "tools/audit/Files.h"
+#include "tools/audit/Merge.h"
+#include "tools/audit/Rereading.h"
 #include "llvm/ADT/Sequence.h"
 
 using llvm::ArrayRef;

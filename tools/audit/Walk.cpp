@@ -1,5 +1,5 @@
-#include "lib/audit/Walk.h"
-#include "lib/audit/Files.h"
+#include "tools/audit/Walk.h"
+#include "tools/audit/Files.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include <dirent.h>

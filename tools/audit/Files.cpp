@@ -1,4 +1,4 @@
-#include "lib/audit/Files.h"
+#include "tools/audit/Files.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"

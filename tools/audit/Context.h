@@ -2,11 +2,11 @@
 #ifndef CUJIT_AUDIT_CONTEXT_H
 #define CUJIT_AUDIT_CONTEXT_H
 
-#include "lib/audit/Checker.h"
-#include "lib/audit/Project.h"
 #include "lib/cxx/parse/Parser.h"
 #include "lib/flags/Database.h"
 #include "lib/tidy/Settings.h"
+#include "tools/audit/Checker.h"
+#include "tools/audit/Project.h"
 
 namespace cujit::audit {
 

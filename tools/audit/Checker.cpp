@@ -1,6 +1,6 @@
-#include "lib/audit/Checker.h"
-#include "lib/audit/CheckFile.h"
-#include "lib/audit/Context.h"
+#include "tools/audit/Checker.h"
+#include "tools/audit/CheckFile.h"
+#include "tools/audit/Context.h"
 
 using llvm::StringRef;
 

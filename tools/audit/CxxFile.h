@@ -2,7 +2,7 @@
 #ifndef CUJIT_AUDIT_CXXFILE_H
 #define CUJIT_AUDIT_CXXFILE_H
 
-#include "lib/audit/Context.h"
+#include "tools/audit/Context.h"
 
 namespace cujit::audit {
 

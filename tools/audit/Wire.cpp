@@ -1,5 +1,5 @@
 // Not JSON, because paths and source text need not be UTF-8.
-#include "lib/audit/Wire.h"
+#include "tools/audit/Wire.h"
 #include <cstring>
 
 namespace cujit::audit {

@@ -2,7 +2,7 @@
 #ifndef CUJIT_AUDIT_CXXINPUT_H
 #define CUJIT_AUDIT_CXXINPUT_H
 
-#include "lib/audit/Context.h"
+#include "tools/audit/Context.h"
 
 namespace cujit::audit {
 

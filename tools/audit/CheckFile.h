@@ -2,7 +2,7 @@
 #ifndef CUJIT_AUDIT_CHECKFILE_H
 #define CUJIT_AUDIT_CHECKFILE_H
 
-#include "lib/audit/Context.h"
+#include "tools/audit/Context.h"
 
 namespace cujit::audit {
 

@@ -2,8 +2,8 @@
 #ifndef CUJIT_AUDIT_WALK_H
 #define CUJIT_AUDIT_WALK_H
 
-#include "lib/audit/Ignore.h"
 #include "lib/report/Finding.h"
+#include "tools/audit/Ignore.h"
 
 namespace cujit::audit {
 

@@ -1,5 +1,5 @@
-#include "lib/audit/Selection.h"
-#include "lib/audit/Files.h"
+#include "tools/audit/Selection.h"
+#include "tools/audit/Files.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"

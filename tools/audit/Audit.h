@@ -2,8 +2,8 @@
 #ifndef CUJIT_AUDIT_AUDIT_H
 #define CUJIT_AUDIT_AUDIT_H
 
-#include "lib/audit/Selection.h"
 #include "lib/fix/Apply.h"
+#include "tools/audit/Selection.h"
 
 namespace cujit::audit {
 

@@ -1,5 +1,5 @@
-#include "lib/audit/Ignore.h"
-#include "lib/audit/Files.h"
+#include "tools/audit/Ignore.h"
+#include "tools/audit/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -2,8 +2,8 @@
 #ifndef CUJIT_AUDIT_SELECTION_H
 #define CUJIT_AUDIT_SELECTION_H
 
-#include "lib/audit/Context.h"
-#include "lib/audit/Walk.h"
+#include "tools/audit/Context.h"
+#include "tools/audit/Walk.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace cujit::audit {

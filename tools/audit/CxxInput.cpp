@@ -1,5 +1,5 @@
-#include "lib/audit/CxxInput.h"
-#include "lib/audit/Files.h"
+#include "tools/audit/CxxInput.h"
+#include "tools/audit/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

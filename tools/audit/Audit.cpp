@@ -1,8 +1,8 @@
-#include "lib/audit/Audit.h"
-#include "lib/audit/CheckFile.h"
-#include "lib/audit/Merge.h"
-#include "lib/audit/Wire.h"
-#include "lib/audit/Worker.h"
+#include "tools/audit/Audit.h"
+#include "tools/audit/CheckFile.h"
+#include "tools/audit/Merge.h"
+#include "tools/audit/Wire.h"
+#include "tools/audit/Worker.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "lib/audit/Worker.h"
+#include "tools/audit/Worker.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Errno.h"
 #include <csignal>
