@@ -2,4 +2,5 @@ cujit_library(cujit_analysis
   SOURCES ApiCalls.cpp Arithmetic.cpp Builtins.cpp Calls.cpp CompileOptions.cpp
           Executor.cpp Facts.cpp Merge.cpp Operation.cpp Program.cpp
           Sequences.cpp State.cpp Term.cpp Texts.cpp World.cpp
+          Print.cpp Trace.cpp
   DEPENDS cujit_ir)

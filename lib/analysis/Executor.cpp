@@ -1,6 +1,7 @@
 #include "lib/analysis/Executor.h"
 #include "lib/analysis/Merge.h"
 #include "lib/analysis/Operation.h"
+#include "lib/analysis/Trace.h"
 
 namespace cujit::analysis {
 
@@ -146,6 +147,7 @@ void Executor::runBlock(Frame &F, ir::BlockId Id, std::vector<State> Paths,
     } else {
       Paths = std::move(Next.Normal);
     }
+    traceStep(*F.Call, Id, O, Paths);
     if (Paths.empty() || Steps > Budget)
       return;
   }

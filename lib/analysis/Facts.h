@@ -44,6 +44,13 @@ public:
   };
   void merge(const Facts &Other, llvm::ArrayRef<Binding> Bindings);
 
+  /// What is stored, for printing.
+  llvm::ArrayRef<Fact> recorded() const { return Known; }
+  size_t choiceCount() const { return Choices.size(); }
+  llvm::ArrayRef<Alternative> choice(size_t I) const {
+    return Choices[I]->Ways;
+  }
+
 private:
   struct Choice {
     std::vector<Alternative> Ways;

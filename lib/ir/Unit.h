@@ -44,8 +44,6 @@ public:
     return Paths.insert(Path).first->getKey();
   }
 
-  void print(llvm::raw_ostream &OS) const;
-
   Language Lang;
   llvm::StringRef MainFile;
   bool UsesThreads = false;

@@ -1,5 +1,7 @@
 #include "tools/audit/CheckFile.h"
 #include "checks/Checks.h"
+#include "lib/ir/Print.h"
+#include "lib/ir/Verify.h"
 #include "lib/python/Frontend.h"
 #include "lib/python/Notebook.h"
 #include "lib/tidy/NoLint.h"
@@ -100,10 +102,20 @@ Report FileCheck::analyse(const fix::Lowered &Code) {
   return checks::run(Code, Options, this);
 }
 
+/// Written at once, so that the units of two workers do not mix.
+static void dump(const ir::Unit &Code) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  ir::print(OS, Code);
+  for (const std::string &Problem : ir::verify(Code))
+    OS << "invalid IR: " << Problem << '\n';
+  llvm::errs() << Text;
+}
+
 void FileCheck::record(const fix::Lowered &Code,
                        std::optional<cxx::Input> Parse) {
   if (Shared.options().DumpIr)
-    Code.Unit->print(llvm::errs());
+    dump(*Code.Unit);
   Report Found = analyse(Code);
   Again.add(Found, Code.Diagnostics, std::move(Parse));
   Merged.add(std::move(Found));

@@ -1,5 +1,6 @@
 // The cujit-tidy command.
 #include "checks/Checks.h"
+#include "lib/analysis/Trace.h"
 #include "lib/pages/Pages.h"
 #include "lib/report/Baseline.h"
 #include "lib/report/Escape.h"
@@ -92,6 +93,9 @@ static cl::opt<bool> Lsp("lsp", Ours,
                          cl::desc("Serve an editor over standard input"));
 static cl::opt<bool> DumpIr("dump-ir", cl::Hidden, Ours,
                             cl::desc("Print each parse and its IR to stderr"));
+static cl::opt<std::string>
+    Trace("trace", cl::Hidden, cl::value_desc("function"), Ours,
+          cl::desc("Print the state after each step of a function to stderr"));
 
 static ExitStatus fail(const llvm::Twine &Message) {
   llvm::WithColor::error(errs(), "cujit-tidy") << Message << '\n';
@@ -305,6 +309,7 @@ static ExitStatus run(llvm::ArrayRef<const char *> Arguments) {
                          : llvm::hardware_concurrency().compute_thread_count();
   Options.TimeLimit = std::chrono::seconds(Timeout);
   Options.DumpIr = DumpIr;
+  analysis::traceFunction(Trace);
   if (Lsp)
     return serveEditor(std::move(Options));
   auto Shared = audit::Context::create(std::move(Options));
