@@ -46,6 +46,12 @@ AT_FETCH = AT_DESTINATION | {
     Fault.UNCHECKED: "missing-output",
 }
 NAMES = ("prog", "size", "buffer", "source", "flags", "noise")
+# Names that people give. Many hold a shorter word, such as "test" or "lock".
+WORDS = (
+    *("latest", "compute", "version", "gradients", "clock", "block", "catalog"),
+    *("template_text", "attempt", "conversion", "checksum", "dialog", "inputs"),
+    *("threshold", "closest", "terror", "freedom", "blueprint", "kernel", "weights"),
+)
 PLACEHOLDER = re.compile(r"\$(\w+)")
 
 
@@ -261,6 +267,10 @@ class Program:
         names = {each: each for each in NAMES}
         names |= {f"helper_{role}": f"{name}_{role}" for role in ("query", "fetch")}
         if Change.RENAME in changes:
-            names = {old: f"v{rng.getrandbits(48):x}" for old in names}
+            words = rng.sample(WORDS, len(names))
+            names = {
+                old: word if old in NAMES else f"{word}_{name}"
+                for old, word in zip(names, words, strict=True)
+            }
         parts = [*helpers, d.function.format(name=name), block(steps), d.end, ""]
         return PLACEHOLDER.sub(lambda found: names[found[1]], "\n".join(parts))
