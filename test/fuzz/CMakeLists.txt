@@ -29,3 +29,19 @@ set(lib "${PROJECT_SOURCE_DIR}/lib")
 cujit_fuzzer(cujit-fuzz-flags
   SOURCES FlagsFuzzer.cpp ${lib}/flags/Flags.cpp ${lib}/flags/Nvcc.cpp)
 cujit_fuzzer(cujit-fuzz-edits SOURCES EditsFuzzer.cpp ${lib}/fix/Apply.cpp)
+
+if(NOT CUJIT_BUILD_COMMAND)
+  return()
+endif()
+set(lowering_and_analysis)
+foreach(library IN ITEMS cujit_python cujit_ir cujit_analysis)
+  get_target_property(folder ${library} SOURCE_DIR)
+  get_target_property(files ${library} SOURCES)
+  list(TRANSFORM files PREPEND "${folder}/" REGEX "^[^/]")
+  list(APPEND lowering_and_analysis ${files})
+endforeach()
+cujit_fuzzer(cujit-fuzz-python
+  SOURCES PythonFuzzer.cpp ${lowering_and_analysis}
+  DEPENDS cujit_checks cujit_pytext tree_sitter)
+# Optimising that much instrumented code takes longer than the test runs.
+target_compile_options(cujit-fuzz-python PRIVATE -O0)

@@ -173,6 +173,7 @@ public:
     }
     const Execution &E = P.Concrete[Random() % P.Concrete.size()];
     std::vector<Fact> Exactly;
+    Exactly.reserve(Registers + Symbols.size());
     for (unsigned R = 0; R < Registers; ++R)
       Exactly.push_back(Fact::equal(read(P, R), E.Registers[R]));
     for (const Symbol S : Symbols)
