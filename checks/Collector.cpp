@@ -28,6 +28,16 @@ void Collector::endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
     for (const ir::Function *Fn : Entered)
       if (Fn != Current.front())
         (Complete ? SeenFromCaller : PartlySeenFromCaller).push_back(Fn->Where);
+  // Paths that are safe prove nothing while another awaits a caller.
+  const auto Own =
+      llvm::MutableArrayRef(Opinions).drop_front(FirstOpinionOfRoot);
+  for (const Opinion &Open : Own)
+    for (Opinion &Each : Own)
+      if (Current.size() == 1 && Open.Result == Verdict::Unknown &&
+          Open.From.Latent && Each.Result == Verdict::Safe &&
+          Each.Where == Open.Where && Each.Api == Open.Api &&
+          Current.front()->Where.contains(Each.Where))
+        Each = Open;
   if (Complete)
     return;
   RanOutOfSteps = true;

@@ -1,5 +1,6 @@
 // A null, uninitialised or destroyed handle reaches the API.
 #include "checks/Check.h"
+#include "lib/api/Hints.h"
 
 namespace cujit::checks {
 
@@ -36,15 +37,32 @@ public:
 
   /// A test that compares the status with an error code expects that error.
   void onBranch(const State &, const State &After) override {
-    llvm::erase_if(Refused, [&](const auto &Each) {
-      const Range Codes = After.Known.bounds(Term::of(Each.first));
-      return Codes.isPoint() && Codes.Low != 0;
+    llvm::erase_if(Misuses, [&](const Misuse &Each) {
+      const Range Codes = After.Known.bounds(Term::of(Each.Refusal));
+      return Each.Refusal && Codes.isPoint() && Codes.Low != 0;
     });
   }
 
   void onEnd(bool) override {
-    for (auto &[Status, Found] : Refused)
-      submit(std::move(Found));
+    // One cause makes one finding, and the later uses are its notes.
+    llvm::SmallVector<Misuse *> Firsts;
+    for (Misuse &Each : Misuses) {
+      auto *First = llvm::find_if(Firsts, [&](const Misuse *Earlier) {
+        return Each.Cause && Earlier->Cause == Each.Cause &&
+               Earlier->Found.At.At != Each.Found.At.At &&
+               Earlier->Found.Level == Each.Found.Level &&
+               Earlier->Found.StrictOnly == Each.Found.StrictOnly;
+      });
+      const ir::Op *Use = Each.Found.At.At;
+      if (First == Firsts.end())
+        Firsts.push_back(&Each);
+      else if (llvm::none_of((*First)->Found.Notes, [&](const auto &Note) {
+                 return Note.first == Use->place();
+               }))
+        (*First)->Found.note(&Use->place(), "it is used again here");
+    }
+    for (Misuse *Each : Firsts)
+      submit(std::move(Each->Found));
   }
 
 private:
@@ -78,7 +96,10 @@ private:
                  "it was destroyed, and set to null, here");
       Found.StrictOnly = true;
     }
-    refuse(Call, std::move(Found));
+    refuse(Call,
+           Call.HandleValue.Via ? &S.world().identity(Call.HandleValue.Via)
+                                : nullptr,
+           std::move(Found));
   }
 
   void checkDestroyed(const ApiCall &Call, const State &S, const Handle &H) {
@@ -98,18 +119,24 @@ private:
     Found.note(H.DestroyedAt.At, "it is destroyed here");
     Found.StrictOnly = Nulled && Again;
     if (Crashes)
-      submit(std::move(Found));
+      Misuses.push_back({NoSymbol, H.DestroyedAt.At, std::move(Found)});
     else
-      refuse(Call, std::move(Found));
+      refuse(Call, H.DestroyedAt.At, std::move(Found));
   }
 
-  void refuse(const ApiCall &Call, Draft Found) {
-    if (!llvm::StringRef(root().Name).contains_insensitive("test"))
-      Refused.emplace_back(Call.Status, std::move(Found));
+  void refuse(const ApiCall &Call, const void *Cause, Draft Found) {
+    if (!api::hints(api::Hint::Test, root().Name))
+      Misuses.push_back({Call.Status, Cause, std::move(Found)});
   }
 
-  /// Calls that return an error, which is no fault if the code expects it.
-  std::vector<std::pair<Symbol, Draft>> Refused;
+  struct Misuse {
+    /// The status of a call that only fails: no fault if the code expects that.
+    Symbol Refusal;
+    /// The destroy, or the variable that is null.
+    const void *Cause;
+    Draft Found;
+  };
+  std::vector<Misuse> Misuses;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 // Fetched text keeps its terminator in a file or a longer string.
 #include "checks/Check.h"
 #include "lib/analysis/Texts.h"
+#include "lib/api/Hints.h"
 
 namespace cujit::checks {
 
@@ -27,15 +28,15 @@ static ReadBack readBackIn(const ir::Unit &Code) {
     bool LoadsHere = false;
     bool CreatesHere = false;
     bool CallsApi = false;
-    Caches |= llvm::StringRef(Fn.Name).contains_insensitive("cache");
+    Caches |= api::hints(api::Hint::Cache, Fn.Name);
     for (const ir::Variable &Each : Fn.Variables)
-      Caches |= llvm::StringRef(Each.Name).contains_insensitive("cache");
+      Caches |= api::hints(api::Hint::Cache, Each.Name);
     Fn.forEachOp([&](const ir::Op &O) {
       ReadsHere |= O.Which == ir::Builtin::ReadFile;
       CallsApi |= O.Api != nullptr;
       LoadsHere |= O.Api && O.Api->position(api::Role::Image);
       CreatesHere |= O.Api && O.Api->position(api::Role::Source);
-      Caches |= llvm::StringRef(O.Name).contains_insensitive("cache");
+      Caches |= api::hints(api::Hint::Cache, O.Name);
     });
     // What a function reads and does not compile is what it loads.
     Caches |= ReadsHere && LoadsHere && !CreatesHere;

@@ -1,6 +1,7 @@
 // The destination may be smaller than what the call writes.
 #include "checks/Check.h"
 #include "lib/analysis/CompileOptions.h"
+#include "llvm/Support/Path.h"
 
 namespace cujit::checks {
 
@@ -19,7 +20,7 @@ static bool comesFromOutside(Origin From) {
 static bool areDistinct(const State &S, Symbol A, Symbol B) {
   auto IsSolid = [&](Symbol H) {
     return S.info(H).From == Origin::Handle ||
-           S.info(H).From == Origin::Argument;
+           (S.info(H).From == Origin::Argument && !S.info(H).MadeAt);
   };
   return IsSolid(A) && IsSolid(B);
 }
@@ -71,6 +72,35 @@ static bool neverServes(const api::Output &Output, const Handle &H) {
           Output.Holds == api::Content::Cubin);
 }
 
+/// Why the buffer's length does not tell the room at the destination.
+static llvm::StringRef doubtAbout(const Write &W, const State &S,
+                                  const Object &Buffer) {
+  const Value &Pointer = W.Destination.Held;
+  const bool OwnsStorage =
+      Buffer.Kind == Storage::Vector || Buffer.Kind == Storage::String;
+  if (OwnsStorage && Pointer.isReference() && !Pointer.Raw &&
+      !isPython(W.Call->At))
+    return "the destination is the container itself, and not its elements";
+  const bool MayBeCallers = S.world().identity(Pointer.Target).Pointer;
+  if (Pointer.isReference() && !MayBeCallers &&
+      S.Known.bounds(Pointer.Amount).High < 0)
+    return "the destination lies before the start of the buffer";
+  return "";
+}
+
+/// The call out of view on which the room depends, if there is one.
+static const ir::Op *unseenCallBehind(const Write &W, const State &S,
+                                      const Term &Room) {
+  SymbolSet Causes = S.sourcesOf(Value::number(Room));
+  if (const Object *Buffer = S.objectOf(W.Destination.Held))
+    Causes.append({Buffer->Epoch, W.Destination.Held.asSymbol()});
+  for (const Symbol Each : Causes)
+    if (const ir::Op *At = S.info(Each).MadeAt;
+        At && At->Code == ir::Opcode::Call && !At->Api && !At->Name.empty())
+      return At;
+  return nullptr;
+}
+
 namespace {
 class UndersizedBuffer : public Check {
 public:
@@ -85,6 +115,8 @@ public:
       return giveUp(W, S,
                     W.Destination.Held.isNull() ? Term(0)
                                                 : W.Destination.Held.Amount);
+    if (const llvm::StringRef Doubt = doubtAbout(W, S, *Buffer); !Doubt.empty())
+      return Given.Output.judge(*W.Call, Verdict::Unknown, Doubt, false);
     // A string's own terminator can take the text's.
     const bool HasSpare =
         Buffer->Kind == Storage::String && W.Output->Terminated && !W.Binary;
@@ -120,12 +152,19 @@ private:
         llvm::any_of(Room.parts(), [&](const Term::Part &P) {
           return comesFromOutside(S.info(P.first).From);
         });
-    llvm::StringRef Reason =
-        "the buffer's size depends on code that is not understood";
+    const std::string Name = nameOf(S, W.Destination.Held, "the buffer");
+    std::string Reason = "nothing in view ties the size of " + Name + " to " +
+                         W.Output->Query.str();
     if (FromCaller)
       Reason = "the buffer comes from a caller that is out of view";
     else if (W.Destination.Held.isNull())
       Reason = "the destination is null";
+    else if (const ir::Op *Unseen = unseenCallBehind(W, S, Room))
+      Reason =
+          ("the size of " + Name + " depends on '" +
+           llvm::StringRef(Unseen->Name) + "', which " +
+           llvm::sys::path::filename(Unseen->Where.Path) + " calls out of view")
+              .str();
     Given.Output.judge(*W.Call, Verdict::Unknown, Reason, FromCaller);
   }
 

@@ -2,6 +2,7 @@
 #include "lib/analysis/Operation.h"
 #include "lib/analysis/Sequences.h"
 #include "lib/analysis/Texts.h"
+#include "lib/api/Hints.h"
 
 using cujit::ir::Operator;
 using cujit::ir::Storage;
@@ -211,7 +212,7 @@ Value pureResult(Operation &X, std::string Call, bool Revealing) {
     SymbolInfo Info = X.S.info(X.unknown(X.Args, Origin::Result).asSymbol());
     if (!Revealing)
       Info.Sources.clear();
-    if (llvm::StringRef(X.O.Name).contains_insensitive("version"))
+    if (api::hints(api::Hint::Version, X.O.Name))
       Info.From = Origin::OtherVersion;
     Known = X.S.world().freshSymbol(std::move(Info));
   }

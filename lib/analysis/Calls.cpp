@@ -1,6 +1,8 @@
 // Calls: finding the callee, entering it, or giving up on what it may touch.
+#include "lib/analysis/Dependence.h"
 #include "lib/analysis/Operation.h"
 #include "lib/analysis/Sequences.h"
+#include "lib/api/Hints.h"
 
 using cujit::ir::Storage;
 using llvm::StringRef;
@@ -66,10 +68,12 @@ Value applyFunction(Operation &X, const ir::Function &Callee,
   const unsigned Depth = Inner.Call->Depth;
 
   const StringRef InFlight = X.S.Exception;
+  const Step *Entry = X.S.Trace;
   Outcomes After = X.Engine.call(std::move(Inner), Given, std::move(X.S));
   for (State &S : After.Normal) {
     const Value Returned = takeResult(S, Depth);
-
+    if (After.Normal.size() > 1)
+      inheritDecisions(S, Entry, Returned);
     S.Exception = InFlight;
     X.fork(std::move(S), Result.Is == Value::Unset ? Returned : Result);
   }
@@ -136,11 +140,6 @@ static llvm::SmallVector<Value> bind(Operation &X, const ir::Function &Callee,
   return Given;
 }
 
-static bool hasAnyWord(StringRef Name, std::initializer_list<StringRef> Words) {
-  return llvm::any_of(
-      Words, [&](StringRef Word) { return Name.contains_insensitive(Word); });
-}
-
 /// An unknown function that is given a binding's (status, results...) tuple is
 /// taken to be a checker: it raises on failure and returns the results.
 static std::optional<Value> applyChecker(Operation &X) {
@@ -168,34 +167,6 @@ static std::optional<Value> applyChecker(Operation &X) {
   return std::nullopt;
 }
 
-/// Code out of view may well not return, above all after a failed compile.
-static void doubtReturn(Operation &X) {
-  const StringRef Name = X.O.Name;
-  const bool SoundsFinal =
-      hasAnyWord(Name, {"fatal", "die", "abort", "exit", "throw", "raise",
-                        "panic", "assert", "terminate", "quit", "bail"});
-  const bool Logs =
-      hasAnyWord(Name, {"log", "print", "warn", "info", "debug", "trace"}) ||
-      (X.O.has(ir::Method) && Name == "error");
-  const bool MayHandle = (X.O.has(ir::Unparsed) && !Name.empty()) ||
-                         hasAnyWord(Name, {"fail", "check", "handle", "error"});
-  if (X.O.has(ir::System) || !(SoundsFinal || (MayHandle && !Logs)))
-    return;
-  // THROW_IF or CHECK_THROW may well return; RETHROW or LOG_FATAL hardly will.
-  const bool HasCondition =
-      hasAnyWord(Name, {"if", "or_", "check", "call", "try", "safe"}) ||
-      llvm::any_of(X.Args, [&](const Value &Arg) {
-        return Arg.isNumber() && !Arg.Amount.isConstant();
-      });
-  // A `throw` that did not parse is followed as such.
-  if (!HasCondition && Name.split(' ').first != "throw" &&
-      hasAnyWord(Name, {"throw", "fatal", "panic", "abort"}))
-    X.S.Unsure = true;
-  for (const Handle &H : X.S.Handles)
-    if (!H.DestroyedAt && X.S.failed(H.CompileStatus))
-      X.S.obscure(H.CompileStatus);
-}
-
 /// A closure, or a guard whose text did not parse, may use a variable later.
 static void keepVariables(Operation &X, const Value &Arg) {
   const Object *Given = X.S.find(Arg.Target);
@@ -214,11 +185,12 @@ Value applyUnknown(Operation &X) {
     if (const auto Checked = applyChecker(X))
       return *Checked;
   const bool IsSystem = X.O.has(ir::System);
-  Value Result = X.O.has(ir::Pure)
-                     ? pureResult(X, X.O.Name)
-                     : X.unknown(X.Args, hasAnyWord(X.O.Name, {"version"})
-                                             ? Origin::OtherVersion
-                                             : Origin::Result);
+  Value Result =
+      X.O.has(ir::Pure)
+          ? pureResult(X, X.O.Name)
+          : X.unknown(X.Args, api::hints(api::Hint::Version, X.O.Name)
+                                  ? Origin::OtherVersion
+                                  : Origin::Result);
   doubtReturn(X);
   for (const auto &[Index, Arg] : llvm::enumerate(X.Args)) {
     X.use(X.O.has(ir::Pure) ? Use::Peek : Use::Escape, X.argument(Index));
@@ -246,6 +218,12 @@ Value applyUnknown(Operation &X) {
           Buffer && Arg.Raw && !Buffer->ReadOnly)
         X.S.edit(Arg.Target).Sources = X.S.sourcesOf(Result);
     }
+  // A list's own methods that are not modelled take elements out.
+  if (const Object *List = X.O.has(ir::Method) && !X.O.has(ir::Pure)
+                               ? X.S.find(X.arg(0).Target)
+                               : nullptr;
+      List && List->Kind == Storage::List)
+    X.S.edit(X.arg(0).Target).Items.clear();
 
   if (X.O.has(ir::NoReturn)) {
     X.forkThrow(X.S);

@@ -1,6 +1,7 @@
 #include "lib/analysis/Executor.h"
 #include "lib/analysis/Merge.h"
 #include "lib/analysis/Operation.h"
+#include "lib/api/Hints.h"
 
 namespace cujit::analysis {
 
@@ -255,7 +256,7 @@ std::vector<Value> Executor::rootArguments(const ir::Function &Fn,
     }
     SymbolInfo Info;
     Info.From = IsSelf ? Origin::Member : Origin::Argument;
-    if (llvm::StringRef(Fn.Variables[I].Name).contains_insensitive("version"))
+    if (api::hints(api::Hint::Version, Fn.Variables[I].Name))
       Info.From = Origin::OtherVersion;
     Args.push_back(Value::symbol(Shared.freshSymbol(std::move(Info))));
     const std::string &Class = IsSelf ? Fn.Class : Fn.Variables[I].Class;

@@ -1,6 +1,7 @@
 // Registers, variables and memory.
 #include "lib/analysis/Operation.h"
 #include "lib/analysis/Texts.h"
+#include "lib/api/Hints.h"
 
 using cujit::ir::Opcode;
 using cujit::ir::Storage;
@@ -109,6 +110,32 @@ static Value firstByte(Operation &X, const Content &Text) {
   return Value::number(Byte);
 }
 
+/// An element at an unknown index, the same until anything is stored there.
+static Value elementAt(Operation &X, ObjectId Id, const Term &Index) {
+  const Object &From = *X.S.find(Id);
+  std::string Name;
+  llvm::raw_string_ostream Key(Name);
+  auto Add = [&](const Term &T) {
+    Key << ',' << T.constant();
+    for (const auto &[Part, Factor] : T.parts())
+      Key << '+' << Part << '*' << Factor;
+  };
+  Key << "[]" << Id << '@' << From.Epoch;
+  Add(Index);
+  for (const Item &Element : From.Items) {
+    Key << ':' << Element.Held.Target;
+    Add(Element.Held.Amount);
+  }
+  Symbol &Known = X.S.world().pureResult(Name);
+  if (!Known) {
+    const Value Element =
+        X.unknown({Value::reference(Id), Value::number(Index)},
+                  X.S.world().identity(Id).From);
+    Known = X.S.world().freshSymbol(X.S.info(Element.asSymbol()));
+  }
+  return Value::symbol(Known);
+}
+
 Value Operation::load(const Value &Pointer) {
   const ObjectId Id = S.idOf(Pointer);
   const Object *From = S.find(Id);
@@ -132,7 +159,7 @@ Value Operation::load(const Value &Pointer) {
                : unknown(Pointer);
   }
   if (!Offset.isConstant())
-    return unknown(Pointer, S.world().identity(Id).From);
+    return elementAt(*this, Id, Offset);
 
   const auto Index = static_cast<size_t>(Offset.constant());
   if (Index < From->Items.size() &&
@@ -146,7 +173,7 @@ Value Operation::load(const Value &Pointer) {
   const World::Identity &Which = S.world().identity(Id);
   SymbolInfo Info;
   Info.From = From->Epoch ? Origin::Unknown : Which.From;
-  if (Which.Name.contains_insensitive("version"))
+  if (api::hints(api::Hint::Version, Which.Name))
     Info.From = Origin::OtherVersion;
   // A part of an unknown result depends on what the whole depended on.
   if (const Symbol Whole =
@@ -156,6 +183,8 @@ Value Operation::load(const Value &Pointer) {
     if (S.info(Whole).From == Origin::Status)
       Info.Sources.push_back(Whole);
   }
+  if (const Object *Parent = S.find(Which.Parent))
+    llvm::append_range(Info.Sources, Parent->Sources);
   return Value::symbol(S.world().symbol(
       {nullptr, nullptr, (uint64_t{Id} << 32) | From->Epoch, Index}, Info));
 }
@@ -209,6 +238,8 @@ void Operation::store(const Value &Pointer, const Argument &Stored) {
   }
   // Somewhere unknown: usually the next free slot, so what is there stays.
   Into.Open = Into.Loose = true;
+  if (!Into.isText())
+    Into.Epoch = newSymbol({});
   escape(Held);
 }
 
@@ -253,7 +284,7 @@ static void forgetContents(Object &Changed, bool MayResize, Symbol Epoch) {
 void Operation::invalidate(const Value &V) {
   llvm::SmallVector<Value> Reached;
   S.forEachReachable(V, [&](const Value &Each) { Reached.push_back(Each); });
-  const Symbol Epoch = newSymbol({});
+  const Symbol Epoch = unknown().asSymbol();
   for (const Value &Each : Reached) {
     const ObjectId Id = S.idOf(Each);
     const Object *Changed = S.find(Id);
@@ -265,6 +296,9 @@ void Operation::invalidate(const Value &V) {
     if (isPython() && Changed->isText() && Changed->Kind != Storage::Unknown) {
       if (Changed->Kind != Storage::Str && Changed->Holds)
         S.edit(Id).Holds->WasRead = true;
+      // One that is yet to be filled may be handed over to be sized.
+      else if (Changed->Kind == Storage::ByteArray && !Each.Raw)
+        forgetContents(S.edit(Id), /*MayResize=*/true, Epoch);
       continue;
     }
     const bool MayResize = !Each.Raw && Changed->Kind != Storage::CBuffer;

@@ -112,6 +112,10 @@ static std::optional<Value> convertInPython(Operation &X) {
     return allocate(X, isCount(X, Source) ? Source.Amount
                                           : X.unknown(Source).Amount);
   const Object *From = X.S.find(Source.Target);
+  // What was taken for a binding's (status, size) is the size, from a wrapper.
+  if (From && From->Kind == Storage::Tuple && !From->Items.empty() &&
+      X.S.info(From->Items[0].Held.asSymbol()).From == Origin::Status)
+    return allocate(X, X.unknown(Source).Amount);
   if (From && From->isGrowable() && From->ElementSize != 1 &&
       blank(X, Kind).isText()) {
     Object Made = blank(X, Kind);

@@ -1,1 +1,1 @@
-cujit_library(cujit_api SOURCES Catalog.cpp Constants.cpp Functions.cpp Recognizer.cpp)
+cujit_library(cujit_api SOURCES Catalog.cpp Constants.cpp Functions.cpp Hints.cpp Recognizer.cpp)

@@ -1,0 +1,103 @@
+#include "lib/analysis/Dependence.h"
+#include "lib/api/Hints.h"
+#include "lib/api/Names.h"
+#include "llvm/ADT/BitVector.h"
+
+using cujit::api::Hint;
+using llvm::StringRef;
+
+namespace cujit::analysis {
+
+void inheritDecisions(State &S, const Step *Entry, const Value &Result) {
+  SymbolSet Deciders;
+  const Step *Start = commonStep(S.Trace, Entry);
+  for (const Step *Each = S.Trace; Each != Start; Each = Each->Previous)
+    for (const Symbol Tested : testedSymbols(S, Each->Condition))
+      if (S.info(Tested).From == Origin::Status &&
+          S.isTracked(Term::of(Tested)))
+        Deciders.push_back(Tested);
+  if (Deciders.empty())
+    return;
+  const Symbol Unknown = Result.asSymbol();
+  SymbolSet *Sources = nullptr;
+  if (Unknown && (S.info(Unknown).From == Origin::Result ||
+                  S.info(Unknown).From == Origin::Unknown))
+    Sources = &S.world().info(Unknown).Sources;
+  else if (const Object *Made = S.find(Result.Target); Made && !Made->Holds)
+    Sources = &S.edit(Result.Target).Sources;
+  for (const Symbol Each : Deciders)
+    if (Sources && !llvm::is_contained(*Sources, Each))
+      Sources->push_back(Each);
+}
+
+static bool leadsTo(const ir::Function &Fn, ir::BlockId From,
+                    const ir::Op &Wanted) {
+  llvm::BitVector Seen(Fn.Blocks.size());
+  llvm::SmallVector<ir::BlockId> Queue{From};
+  while (!Queue.empty()) {
+    const ir::BlockId Next = Queue.pop_back_val();
+    if (Next >= Seen.size() || Seen.test(Next))
+      continue;
+    Seen.set(Next);
+    const ir::Block &Code = Fn.Blocks[Next];
+    if (llvm::any_of(Code.Ops, [&](const ir::Op &O) { return &O == &Wanted; }))
+      return true;
+    Queue.append({Code.End.Then, Code.End.Else});
+  }
+  return false;
+}
+
+/// Whether the operation lies on the failing side alone of a test of \p Status.
+static bool runsOnlyAfterFailure(const Operation &X, Symbol Status) {
+  for (const Step *Each = X.S.Trace; Each; Each = Each->Previous) {
+    if (!llvm::is_contained(testedSymbols(X.S, Each->Condition), Status))
+      continue;
+    Place At = X.place();
+    while (At.In && At.In != Each->In)
+      At = {At.In->CallSite, At.In->Caller};
+    if (At.In &&
+        !leadsTo(*At.In->Fn, Each->Taken ? Each->At->Else : Each->At->Then,
+                 *At.At))
+      return true;
+  }
+  return false;
+}
+
+/// A method counts as its object does: logger.error returns, parser.error not.
+static bool soundsLikeLogging(const Operation &X) {
+  return api::hints(Hint::Logs, X.O.Name) ||
+         (X.O.has(ir::Method) &&
+          api::hints(Hint::Logs, X.S.world().identity(X.arg(0).Via).Name));
+}
+
+void doubtReturn(Operation &X) {
+  const StringRef Name = X.O.Name;
+  if (X.O.has(ir::System) && !isOneOf(Name, {"error", "error_at_line"}))
+    return;
+  const bool GivesUp = api::hints(Hint::GivesUp, Name);
+  if (!GivesUp && soundsLikeLogging(X))
+    return;
+  const bool MayHandle = GivesUp || (X.O.has(ir::Unparsed) && !Name.empty()) ||
+                         api::hints(Hint::HandlesFailure, Name);
+  const bool HasCondition = api::hints(Hint::Conditional, Name) ||
+                            llvm::any_of(X.Args, [&](const Value &Arg) {
+                              return Arg.isNumber() && !Arg.Amount.isConstant();
+                            });
+  // A `throw` that did not parse is followed as such.
+  if (!HasCondition && Name.split(' ').first != "throw" &&
+      api::hints(Hint::NeverReturns, Name))
+    X.S.Unsure = true;
+  const bool IsStatement =
+      X.O.has(ir::Discarded) && !X.O.has(ir::Pure) && !Name.empty();
+  for (const Handle &H : X.S.Handles) {
+    if (!X.S.failed(H.CompileStatus))
+      continue;
+    const bool OnlyThen =
+        IsStatement && runsOnlyAfterFailure(X, H.CompileStatus);
+    if (!H.DestroyedAt && (MayHandle || OnlyThen))
+      X.S.obscure(H.CompileStatus);
+    X.S.Unsure |= H.DestroyedAt && OnlyThen;
+  }
+}
+
+} // namespace cujit::analysis
