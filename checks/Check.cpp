@@ -23,8 +23,7 @@ static std::string describe(const Step &Taken, const State &S) {
   }
   if (Taken.At->Loop != ir::NoBlock || Taken.In->Caller)
     return "";
-  return Taken.Taken ? "assuming that this condition is true"
-                     : "assuming that this condition is false";
+  return (AssumedCondition + (Taken.Taken ? " is true" : " is false")).str();
 }
 
 Draft Check::draft(Place At, const State &S, Severity Level,
@@ -33,6 +32,8 @@ Draft Check::draft(Place At, const State &S, Severity Level,
   Found.At = At;
   Found.Level = Level;
   Found.Message = Message.str();
+  Found.OnGuess = S.Unsure;
+  Found.AfterFailedDestroy = needsFailedDestroy(S);
   for (const Step *Taken = S.Trace;
        Taken && Found.Witness.size() < MaxBranchNotes; Taken = Taken->Previous)
     if (std::string Text = describe(*Taken, S); !Text.empty())
@@ -42,23 +43,6 @@ Draft Check::draft(Place At, const State &S, Severity Level,
     Found.Witness.emplace_back(In->CallSite->Where,
                                "'" + In->Fn->Name + "' is called here");
   return Found;
-}
-
-std::string nameOf(const State &S, const Value &V, StringRef Otherwise) {
-  const StringRef Name = S.world().identity(V.Via).Name;
-  // Globals are named after their file or scope.
-  const StringRef Short = Name.substr(Name.rfind(':') + 1);
-  return Short.empty() ? Otherwise.str() : ("'" + Short + "'").str();
-}
-
-const Handle *handleOf(const ApiCall &Call, const State &S) {
-  return S.findHandle(Call.HandleValue.asSymbol());
-}
-
-bool hasFailed(const Handle *H, const State &S) {
-  return H && (S.failed(H->CompileStatus) || S.failed(H->CreateStatus) ||
-               llvm::any_of(H->InputStatuses,
-                            [&](Symbol Status) { return S.failed(Status); }));
 }
 
 ir::Span spanOf(const ir::Span *Where) { return Where ? *Where : ir::Span(); }

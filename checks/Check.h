@@ -3,8 +3,8 @@
 #ifndef CUJIT_CHECKS_CHECK_H
 #define CUJIT_CHECKS_CHECK_H
 
-#include "lib/analysis/Observer.h"
 #include "lib/analysis/Program.h"
+#include "lib/analysis/Queries.h"
 #include "lib/fix/Repair.h"
 #include "lib/report/Finding.h"
 #include "llvm/ADT/Twine.h"
@@ -12,6 +12,15 @@
 namespace cujit::checks {
 
 using namespace analysis;
+
+/// How sure a path must be for a check's drafts to count.
+enum class Needs : uint8_t {
+  AnyPath,
+  /// One that rests on no guess, such as that an unknown call throws.
+  SurePath,
+  /// Likewise, and within one call: not in a guessed order of methods.
+  SureCall,
+};
 
 struct Draft {
   Place At;
@@ -23,6 +32,9 @@ struct Draft {
   /// All must succeed for there to be a fix.
   std::vector<fix::Repair> Repairs;
   std::string WhyNoFix;
+  /// Its path rests on a guess.
+  bool OnGuess = false;
+  bool AfterFailedDestroy = false;
   /// Reported in StrictMode only.
   bool StrictOnly = false;
   /// Rests on what the root's callers do; if they are in view, they decide.
@@ -42,11 +54,15 @@ struct Draft {
   }
 };
 
+/// How a note on a branch starts, until the condition's own text is known.
+inline constexpr llvm::StringRef AssumedCondition =
+    "assuming that this condition";
+
 /// Where a check's drafts and verdicts go.
 class Sink {
 public:
   virtual ~Sink() = default;
-  virtual void submit(llvm::StringRef CheckName, Draft Found) = 0;
+  virtual void submit(llvm::StringRef CheckName, Needs Wanted, Draft Found) = 0;
   /// \p Latent means that the root's callers may know better.
   virtual void judge(const ApiCall &Retrieval, Verdict Result,
                      llvm::StringRef Reason, bool Latent) = 0;
@@ -54,6 +70,7 @@ public:
 
 struct Context {
   llvm::StringRef CheckName;
+  Needs Wanted;
   const Root &Start;
   const Program &Code;
   Sink &Output;
@@ -69,7 +86,7 @@ protected:
   static Draft draft(Place At, const State &S, Severity Level,
                      const llvm::Twine &Message);
   void submit(Draft Found) const {
-    Given.Output.submit(Given.CheckName, std::move(Found));
+    Given.Output.submit(Given.CheckName, Given.Wanted, std::move(Found));
   }
 
   const ir::Function &root() const { return *Given.Start.front(); }
@@ -79,13 +96,6 @@ protected:
   Context Given;
 };
 
-/// `'log'` if the value was read from a variable, else \p Otherwise.
-std::string nameOf(const State &S, const Value &V,
-                   llvm::StringRef Otherwise = "the buffer");
-/// The handle that the call was given, if it is one that the path knows.
-const Handle *handleOf(const ApiCall &Call, const State &S);
-/// Whether the path shows that the handle's last compile or input failed.
-bool hasFailed(const Handle *H, const State &S);
 bool isPython(Place At);
 ir::Span spanOf(const ir::Span *Where);
 ir::Span spanOf(const ir::Op *At);
@@ -94,7 +104,7 @@ fix::Retrieval retrievalOf(const Content &Held, const State &S);
 /// Asks for a fresh writable buffer in place of the bytes that \p W fills.
 fix::WritableBytes writableBytes(const Write &W, const State &S);
 
-#define CUJIT_CHECK(Class, Name, Summary)                                      \
+#define CUJIT_CHECK(Class, Name, Sureness, Summary)                            \
   std::unique_ptr<Check> make##Class(const Context &Given);
 #include "checks/Checks.def"
 

@@ -6,7 +6,7 @@ namespace cujit::checks {
 
 llvm::ArrayRef<CheckInfo> all() {
   static constexpr CheckInfo All[] = {
-#define CUJIT_CHECK(Class, Name, Summary) {"cujit-" Name, Summary},
+#define CUJIT_CHECK(Class, Name, Sureness, Summary) {"cujit-" Name, Summary},
 #include "checks/Checks.def"
   };
   return All;
@@ -15,9 +15,9 @@ llvm::ArrayRef<CheckInfo> all() {
 /// Every check runs, enabled or not, because verdicts on sites need several.
 static void analyse(Program &Code, const Root &Start, Collector &Results) {
   const std::unique_ptr<Check> Checks[] = {
-#define CUJIT_CHECK(Class, Name, Summary)                                      \
-  make##Class(                                                                 \
-      {"cujit-" Name, Start, Code, Results, Results.isStrict("cujit-" Name)}),
+#define CUJIT_CHECK(Class, Name, Sureness, Summary)                            \
+  make##Class({"cujit-" Name, Needs::Sureness, Start, Code, Results,           \
+               Results.isStrict("cujit-" Name)}),
 #include "checks/Checks.def"
   };
   Executor Engine(Code);

@@ -71,7 +71,11 @@ void Collector::judge(const ApiCall &Retrieval, Verdict Result,
   }
 }
 
-void Collector::submit(StringRef CheckName, Draft Found) {
+void Collector::submit(StringRef CheckName, Needs Wanted, Draft Found) {
+  if ((Wanted != Needs::AnyPath && Found.OnGuess) ||
+      (Wanted == Needs::SureCall && Current.size() > 1))
+    return;
+  Found.StrictOnly |= Found.AfterFailedDestroy && !Found.Condemns;
   if (Found.StrictOnly && !Settings.Strict.contains(CheckName))
     return;
   const bool AboutDestination = Found.Condemns != nullptr;
@@ -218,6 +222,21 @@ std::vector<Site> Collector::settleSites() const {
   return Sites;
 }
 
+/// Puts a short condition's own text into a note on a branch.
+static std::string withCondition(StringRef Note, const ir::Span &Where,
+                                 fix::Source &Syntax) {
+  constexpr size_t MaxLength = 60;
+  const fix::Outline *File =
+      Note.starts_with(AssumedCondition) ? Syntax.outline(Where.Path) : nullptr;
+  const fix::Node *Condition = File ? File->at(Where) : nullptr;
+  if (!Condition || Condition->FromMacro || Condition->isStatement() ||
+      Condition->text().size() > MaxLength || Condition->text().contains('\n'))
+    return Note.str();
+  return ("assuming that '" + Condition->text() + "'" +
+          Note.drop_front(AssumedCondition.size()))
+      .str();
+}
+
 Report Collector::finish() {
   Report Result;
   const std::vector<Entry> Settled = settleEntries();
@@ -232,7 +251,8 @@ Report Collector::finish() {
     for (const auto &[Where, Text] :
          llvm::concat<const std::pair<ir::Span, std::string>>(
              Each.Found.Notes, Each.Found.Witness))
-      Found.Notes.push_back({Syntax.locate(Where), Text});
+      Found.Notes.push_back(
+          {Syntax.locate(Where), withCondition(Text, Where, Syntax)});
     Found.Suppressed = !Settings.Enabled.contains(Each.Check) ||
                        (Settings.IsSuppressed && Settings.IsSuppressed(Found));
     if (Each.Found.Repairs.empty())

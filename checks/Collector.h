@@ -18,7 +18,7 @@ public:
   void endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
                bool Complete);
 
-  void submit(llvm::StringRef CheckName, Draft Found) override;
+  void submit(llvm::StringRef CheckName, Needs Wanted, Draft Found) override;
   void judge(const ApiCall &Retrieval, Verdict Result, llvm::StringRef Reason,
              bool Latent) override;
 

@@ -18,7 +18,7 @@ public:
 
   void onCall(const ApiCall &Call, const State &S) override {
     const Value &Given = Call.HandleValue;
-    if (Given.Is == Value::Unset || followsObject() || S.Unsure)
+    if (Given.Is == Value::Unset)
       return;
     const Handle *H = handleOf(Call, S);
     if (Given.isNull())

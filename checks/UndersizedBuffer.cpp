@@ -15,16 +15,6 @@ static bool comesFromOutside(Origin From) {
          From == Origin::Global;
 }
 
-/// Whether two handles are known to be different ones, and not one handle that
-/// the analysis lost sight of.
-static bool areDistinct(const State &S, Symbol A, Symbol B) {
-  auto IsSolid = [&](Symbol H) {
-    return S.info(H).From == Origin::Handle ||
-           (S.info(H).From == Origin::Argument && !S.info(H).MadeAt);
-  };
-  return IsSolid(A) && IsSolid(B);
-}
-
 /// Whether every symbol in the room can take a value that makes it too small.
 static bool isUnderstood(const State &S, const Term &Room, Symbol Size) {
   return llvm::all_of(Room.parts(), [&](const Term::Part &P) {
@@ -32,7 +22,7 @@ static bool isUnderstood(const State &S, const Term &Room, Symbol Size) {
     if (Info.From == Origin::OutputSize)
       return Info.Api != S.info(Size).Api ||
              Info.Handle == S.info(Size).Handle ||
-             areDistinct(S, Info.Handle, S.info(Size).Handle);
+             areDistinctHandles(S, Info.Handle, S.info(Size).Handle);
     const bool IsOffset =
         P.second < 0 && Info.Bounds.Low == 0 && comesFromOutside(Info.From);
     return Info.From == Origin::Merged || Info.From == Origin::Uninitialised ||
@@ -86,19 +76,6 @@ static llvm::StringRef doubtAbout(const Write &W, const State &S,
       S.Known.bounds(Pointer.Amount).High < 0)
     return "the destination lies before the start of the buffer";
   return "";
-}
-
-/// The call out of view on which the room depends, if there is one.
-static const ir::Op *unseenCallBehind(const Write &W, const State &S,
-                                      const Term &Room) {
-  SymbolSet Causes = S.sourcesOf(Value::number(Room));
-  if (const Object *Buffer = S.objectOf(W.Destination.Held))
-    Causes.append({Buffer->Epoch, W.Destination.Held.asSymbol()});
-  for (const Symbol Each : Causes)
-    if (const ir::Op *At = S.info(Each).MadeAt;
-        At && At->Code == ir::Opcode::Call && !At->Api && !At->Name.empty())
-      return At;
-  return nullptr;
 }
 
 namespace {
@@ -159,12 +136,12 @@ private:
       Reason = "the buffer comes from a caller that is out of view";
     else if (W.Destination.Held.isNull())
       Reason = "the destination is null";
-    else if (const ir::Op *Unseen = unseenCallBehind(W, S, Room))
-      Reason =
-          ("the size of " + Name + " depends on '" +
-           llvm::StringRef(Unseen->Name) + "', which " +
-           llvm::sys::path::filename(Unseen->Where.Path) + " calls out of view")
-              .str();
+    else if (const ir::Op *Unseen =
+                 unseenCallBehind(W.Destination.Held, Room, S))
+      Reason = ("the size of " + Name + " depends on '" + calleeOf(*Unseen) +
+                "', which " + llvm::sys::path::filename(Unseen->Where.Path) +
+                " calls out of view")
+                   .str();
     Given.Output.judge(*W.Call, Verdict::Unknown, Reason, FromCaller);
   }
 

@@ -1,4 +1,5 @@
 #include "lib/analysis/Dependence.h"
+#include "lib/analysis/Queries.h"
 #include "lib/api/Hints.h"
 #include "lib/api/Names.h"
 #include "llvm/ADT/BitVector.h"
@@ -67,11 +68,11 @@ static bool runsOnlyAfterFailure(const Operation &X, Symbol Status) {
 static bool soundsLikeLogging(const Operation &X) {
   return api::hints(Hint::Logs, X.O.Name) ||
          (X.O.has(ir::Method) &&
-          api::hints(Hint::Logs, X.S.world().identity(X.arg(0).Via).Name));
+          api::hints(Hint::Logs, nameOf(X.S, X.arg(0), "")));
 }
 
 void doubtReturn(Operation &X) {
-  const StringRef Name = X.O.Name;
+  const StringRef Name = calleeOf(X.O);
   if (X.O.has(ir::System) && !isOneOf(Name, {"error", "error_at_line"}))
     return;
   const bool GivesUp = api::hints(Hint::GivesUp, Name);
@@ -93,7 +94,7 @@ void doubtReturn(Operation &X) {
     if (!X.S.failed(H.CompileStatus))
       continue;
     const bool OnlyThen =
-        IsStatement && runsOnlyAfterFailure(X, H.CompileStatus);
+        (IsStatement || MayHandle) && runsOnlyAfterFailure(X, H.CompileStatus);
     if (!H.DestroyedAt && (MayHandle || OnlyThen))
       X.S.obscure(H.CompileStatus);
     X.S.Unsure |= H.DestroyedAt && OnlyThen;

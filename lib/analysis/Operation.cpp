@@ -173,7 +173,9 @@ Value Operation::load(const Value &Pointer) {
   const World::Identity &Which = S.world().identity(Id);
   SymbolInfo Info;
   Info.From = From->Epoch ? Origin::Unknown : Which.From;
-  if (api::hints(api::Hint::Version, Which.Name))
+  Info.MadeAt = &O;
+  if (api::hints(api::Hint::Version,
+                 Which.Name.substr(Which.Name.rfind(':') + 1)))
     Info.From = Origin::OtherVersion;
   // A part of an unknown result depends on what the whole depended on.
   if (const Symbol Whole =
@@ -185,8 +187,11 @@ Value Operation::load(const Value &Pointer) {
   }
   if (const Object *Parent = S.find(Which.Parent))
     llvm::append_range(Info.Sources, Parent->Sources);
-  return Value::symbol(S.world().symbol(
+  Value Held = Value::symbol(S.world().symbol(
       {nullptr, nullptr, (uint64_t{Id} << 32) | From->Epoch, Index}, Info));
+  if (From->Kind == Storage::Cell)
+    Held.Via = Id;
+  return Held;
 }
 
 static void storeByte(State &S, Object &Into, const Term &Offset,

@@ -5,7 +5,7 @@ using llvm::StringRef;
 
 namespace cujit::api {
 
-/// In the order of Hint. docs/limits.md lists them for users.
+/// In the order of Hint. docs/hints.md lists them for users.
 static constexpr StringRef Words[] = {
     "cache cached caches caching",
     "call check if or safe try unless",

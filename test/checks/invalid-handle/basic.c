@@ -50,7 +50,7 @@ void copy_destroyed_again(nvrtcProgram prog) {
 void destroy_failed(nvrtcProgram prog) {
   nvrtcProgram copy = prog;
   if (nvrtcDestroyProgram(&prog) != NVRTC_SUCCESS)
-    nvrtcCompileProgram(copy, 0, NULL); // FINDING: is already destroyed
+    nvrtcCompileProgram(copy, 0, NULL); // STRICT: is already destroyed
 }
 
 void variable_destroyed_again(nvrtcProgram prog) {

@@ -1,0 +1,19 @@
+#include "lib/api/Hints.h"
+#include "gtest/gtest.h"
+
+using cujit::api::Hint;
+using cujit::api::hints;
+
+TEST(Hints, MatchWholeWordsInAnyStyle) {
+  for (const char *Name : {"version", "cuda_version", "CUDA_VERSION",
+                           "getNVRTCVersion", "__version__", "version2"})
+    EXPECT_TRUE(hints(Hint::Version, Name)) << Name;
+}
+
+TEST(Hints, IgnorePartsOfWords) {
+  EXPECT_FALSE(hints(Hint::Version, "conversion_file"));
+  EXPECT_FALSE(hints(Hint::GivesUp, "reset_gradients"));
+  EXPECT_FALSE(hints(Hint::Test, "build_latest"));
+  EXPECT_FALSE(hints(Hint::Lock, "clock"));
+  EXPECT_FALSE(hints(Hint::Cache, ""));
+}
