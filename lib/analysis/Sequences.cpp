@@ -170,6 +170,10 @@ Value pointerInto(Operation &X, bool AtEnd) {
   if (!Id || (X.isPython() && X.arg(0).isNumber() &&
               X.S.find(Id)->Kind == Storage::Unknown && !X.S.find(Id)->Length))
     return X.arg(0);
+  // Older pointers follow storage that is moved, but its container has none.
+  if (const Object &Owner = *X.S.find(Id); Owner.Moved && !X.arg(0).Raw &&
+      (Owner.Kind == Storage::Vector || Owner.Kind == Storage::String))
+    return X.unknown();
   Value Pointer = X.arg(0).isReference() ? X.arg(0) : Value::reference(Id);
   if (X.Args.size() > 1 && !X.S.find(Id)->Length)
     X.S.edit(Id).Length = X.numberOf(X.arg(1));
@@ -184,6 +188,16 @@ Value pointerInto(Operation &X, bool AtEnd) {
   if (AtEnd)
     Pointer.Amount = X.S.lengthOf(Id);
   return Pointer;
+}
+
+Value retarget(Operation &X) {
+  Value Pointer = X.arg(0);
+  const Object *Bytes = X.S.find(Pointer.Target);
+  if (!Bytes || Bytes->ElementSize != 1 || Pointer.Amount == 0)
+    return Pointer;
+  // An offset in bytes may be no whole number of wider elements.
+  Pointer.Amount = Pointer.Amount * X.arg(1).Amount.constant();
+  return X.arg(2).Amount == 1 && Pointer.Amount.isTame() ? Pointer : X.unknown(Pointer);
 }
 
 Value sizeOf(Operation &X, bool WithReserve) {
@@ -210,6 +224,8 @@ Value resize(Operation &X, const Term &Length) {
   if (!Id)
     return {};
   const Term Before = X.S.lengthOf(Id);
+  if (X.S.find(Id)->Moved)
+    X.S.edit(Id).Moved = false;
   if (Length == Before) {
     X.S.edit(Id).SizedAt = &X.O;
     return {};

@@ -10,6 +10,7 @@ Value allocate(Operation &X, std::optional<Term> Length);
 Value gather(Operation &X, ir::Storage Kind, llvm::ArrayRef<Argument> Elements);
 Value convert(Operation &X);
 Value pointerInto(Operation &X, bool AtEnd);
+Value retarget(Operation &X);
 Value sizeOf(Operation &X, bool WithReserve);
 Value resize(Operation &X, const Term &Length);
 Value reserve(Operation &X);
