@@ -1,6 +1,7 @@
 // The destination may be smaller than what the call writes.
 #include "checks/Check.h"
 #include "lib/analysis/CompileOptions.h"
+#include "llvm/Support/Path.h"
 
 namespace cujit::checks {
 
@@ -14,16 +15,6 @@ static bool comesFromOutside(Origin From) {
          From == Origin::Global;
 }
 
-/// Whether two handles are known to be different ones, and not one handle that
-/// the analysis lost sight of.
-static bool areDistinct(const State &S, Symbol A, Symbol B) {
-  auto IsSolid = [&](Symbol H) {
-    return S.info(H).From == Origin::Handle ||
-           S.info(H).From == Origin::Argument;
-  };
-  return IsSolid(A) && IsSolid(B);
-}
-
 /// Whether every symbol in the room can take a value that makes it too small.
 static bool isUnderstood(const State &S, const Term &Room, Symbol Size) {
   return llvm::all_of(Room.parts(), [&](const Term::Part &P) {
@@ -31,7 +22,7 @@ static bool isUnderstood(const State &S, const Term &Room, Symbol Size) {
     if (Info.From == Origin::OutputSize)
       return Info.Api != S.info(Size).Api ||
              Info.Handle == S.info(Size).Handle ||
-             areDistinct(S, Info.Handle, S.info(Size).Handle);
+             areDistinctHandles(S, Info.Handle, S.info(Size).Handle);
     const bool IsOffset =
         P.second < 0 && Info.Bounds.Low == 0 && comesFromOutside(Info.From);
     return Info.From == Origin::Merged || Info.From == Origin::Uninitialised ||
@@ -71,6 +62,22 @@ static bool neverServes(const api::Output &Output, const Handle &H) {
           Output.Holds == api::Content::Cubin);
 }
 
+/// Why the buffer's length does not tell the room at the destination.
+static llvm::StringRef doubtAbout(const Write &W, const State &S,
+                                  const Object &Buffer) {
+  const Value &Pointer = W.Destination.Held;
+  const bool OwnsStorage =
+      Buffer.Kind == Storage::Vector || Buffer.Kind == Storage::String;
+  if (OwnsStorage && Pointer.isReference() && !Pointer.Raw &&
+      !isPython(W.Call->At))
+    return "the destination is the container itself, and not its elements";
+  const bool MayBeCallers = S.world().identity(Pointer.Target).Pointer;
+  if (Pointer.isReference() && !MayBeCallers &&
+      S.Known.bounds(Pointer.Amount).High < 0)
+    return "the destination lies before the start of the buffer";
+  return "";
+}
+
 namespace {
 class UndersizedBuffer : public Check {
 public:
@@ -85,6 +92,8 @@ public:
       return giveUp(W, S,
                     W.Destination.Held.isNull() ? Term(0)
                                                 : W.Destination.Held.Amount);
+    if (const llvm::StringRef Doubt = doubtAbout(W, S, *Buffer); !Doubt.empty())
+      return Given.Output.judge(*W.Call, Verdict::Unknown, Doubt, false);
     // A string's own terminator can take the text's.
     const bool HasSpare =
         Buffer->Kind == Storage::String && W.Output->Terminated && !W.Binary;
@@ -120,12 +129,19 @@ private:
         llvm::any_of(Room.parts(), [&](const Term::Part &P) {
           return comesFromOutside(S.info(P.first).From);
         });
-    llvm::StringRef Reason =
-        "the buffer's size depends on code that is not understood";
+    const std::string Name = nameOf(S, W.Destination.Held, "the buffer");
+    std::string Reason = "nothing in view ties the size of " + Name + " to " +
+                         W.Output->Query.str();
     if (FromCaller)
       Reason = "the buffer comes from a caller that is out of view";
     else if (W.Destination.Held.isNull())
       Reason = "the destination is null";
+    else if (const ir::Op *Unseen =
+                 unseenCallBehind(W.Destination.Held, Room, S))
+      Reason = ("the size of " + Name + " depends on '" + calleeOf(*Unseen) +
+                "', which " + llvm::sys::path::filename(Unseen->Where.Path) +
+                " calls out of view")
+                   .str();
     Given.Output.judge(*W.Call, Verdict::Unknown, Reason, FromCaller);
   }
 

@@ -112,6 +112,10 @@ static std::optional<Value> convertInPython(Operation &X) {
     return allocate(X, isCount(X, Source) ? Source.Amount
                                           : X.unknown(Source).Amount);
   const Object *From = X.S.find(Source.Target);
+  // What was taken for a binding's (status, size) is the size, from a wrapper.
+  if (From && From->Kind == Storage::Tuple && !From->Items.empty() &&
+      X.S.info(From->Items[0].Held.asSymbol()).From == Origin::Status)
+    return allocate(X, X.unknown(Source).Amount);
   if (From && From->isGrowable() && From->ElementSize != 1 &&
       blank(X, Kind).isText()) {
     Object Made = blank(X, Kind);
@@ -166,6 +170,10 @@ Value pointerInto(Operation &X, bool AtEnd) {
   if (!Id || (X.isPython() && X.arg(0).isNumber() &&
               X.S.find(Id)->Kind == Storage::Unknown && !X.S.find(Id)->Length))
     return X.arg(0);
+  // Older pointers follow storage that is moved, but its container has none.
+  if (const Object &Owner = *X.S.find(Id); Owner.Moved && !X.arg(0).Raw &&
+      (Owner.Kind == Storage::Vector || Owner.Kind == Storage::String))
+    return X.unknown();
   Value Pointer = X.arg(0).isReference() ? X.arg(0) : Value::reference(Id);
   if (X.Args.size() > 1 && !X.S.find(Id)->Length)
     X.S.edit(Id).Length = X.numberOf(X.arg(1));
@@ -180,6 +188,16 @@ Value pointerInto(Operation &X, bool AtEnd) {
   if (AtEnd)
     Pointer.Amount = X.S.lengthOf(Id);
   return Pointer;
+}
+
+Value retarget(Operation &X) {
+  Value Pointer = X.arg(0);
+  const Object *Bytes = X.S.find(Pointer.Target);
+  if (!Bytes || Bytes->ElementSize != 1 || Pointer.Amount == 0)
+    return Pointer;
+  // An offset in bytes may be no whole number of wider elements.
+  Pointer.Amount = Pointer.Amount * X.arg(1).Amount.constant();
+  return X.arg(2).Amount == 1 && Pointer.Amount.isTame() ? Pointer : X.unknown(Pointer);
 }
 
 Value sizeOf(Operation &X, bool WithReserve) {
@@ -206,6 +224,8 @@ Value resize(Operation &X, const Term &Length) {
   if (!Id)
     return {};
   const Term Before = X.S.lengthOf(Id);
+  if (X.S.find(Id)->Moved)
+    X.S.edit(Id).Moved = false;
   if (Length == Before) {
     X.S.edit(Id).SizedAt = &X.O;
     return {};
