@@ -258,8 +258,11 @@ std::vector<Value> Executor::rootArguments(const ir::Function &Fn,
     }
     SymbolInfo Info;
     Info.From = IsSelf ? Origin::Member : Origin::Argument;
-    if (api::hints(api::Hint::Version, Fn.Variables[I].Name))
-      Info.From = Origin::OtherVersion;
+    if (api::hints(api::Hint::Version, Fn.Variables[I].Name)) {
+      SymbolInfo Version;
+      Version.From = Origin::OtherVersion;
+      Info.Sources.push_back(Shared.freshSymbol(std::move(Version)));
+    }
     Args.push_back(Value::symbol(Shared.freshSymbol(std::move(Info))));
     const std::string &Class = IsSelf ? Fn.Class : Fn.Variables[I].Class;
     if (!Class.empty()) {

@@ -197,7 +197,10 @@ Value retarget(Operation &X) {
     return Pointer;
   // An offset in bytes may be no whole number of wider elements.
   Pointer.Amount = Pointer.Amount * X.arg(1).Amount.constant();
-  return X.arg(2).Amount == 1 && Pointer.Amount.isTame() ? Pointer : X.unknown(Pointer);
+  if (X.arg(2).Amount == 1 && Pointer.Amount != 0 && Pointer.Amount.isTame())
+    return Pointer;
+  X.escape(Pointer);
+  return X.unknown(Pointer);
 }
 
 Value sizeOf(Operation &X, bool WithReserve) {
