@@ -1,10 +1,44 @@
 // An option list has a wrong count, value or spelling.
 #include "checks/Check.h"
+#include "lib/api/Options.h"
 
 namespace cujit::checks {
 
 using api::Role;
 using ir::Storage;
+
+static llvm::StringRef explain(api::OptionFault Fault) {
+  switch (Fault) {
+  case api::OptionFault::OfNvcc:
+    return "is an option of nvcc that NVRTC rejects; remove it";
+  case api::OptionFault::MalformedTarget:
+    return "names no target, so NVRTC rejects it; use the form sm_80 or "
+           "compute_80";
+  case api::OptionFault::TwoInOne:
+    return "is two options in one string, which NVRTC rejects; pass each "
+           "by itself";
+  case api::OptionFault::MissingComma:
+    return "is two options run together, which NVRTC rejects; put a comma "
+           "between them";
+  case api::OptionFault::SpaceBeforeValue:
+    return "has a space before its value, which NVRTC rejects; use '='";
+  case api::OptionFault::DroppedTarget:
+    return "names a target that NVRTC 13 has dropped; choose the target from "
+           "the device";
+  case api::OptionFault::None:
+    break;
+  }
+  return "";
+}
+
+/// Whether the string after \p Text may be its value.
+static bool mayAwaitValue(llvm::StringRef Text) {
+  if (Text.contains(ir::Hole))
+    return api::startsOptionWithValue(Text.split(ir::Hole).first);
+  if (const auto Takes = api::valueOfOption(Text))
+    return Takes != api::OptionValue::None;
+  return Text.starts_with("-X") && !Text.contains('=');
+}
 
 namespace {
 
@@ -24,6 +58,8 @@ public:
     }
     if (Call.Fn->Lib == api::Library::Nvvm && Call.Options)
       checkSpelling(Call, S);
+    if (Call.Fn->Lib == api::Library::Nvrtc && Call.Options)
+      checkNvrtcOptions(Call, S);
   }
 
   void onJitOptions(const ApiCall &Call, llvm::ArrayRef<JitOption> Options,
@@ -160,12 +196,45 @@ private:
     return !IsLiteral;
   }
 
+  void checkNvrtcOptions(const ApiCall &Call, const State &S) const {
+    const Argument *Passed = Call.argument(Role::Options);
+    const Object *List = Passed ? S.objectOf(Passed->Held) : nullptr;
+    // A test may be after the very error.
+    if (!List || S.Unsure || followsObject() ||
+        llvm::StringRef(root().Name).contains_insensitive("test"))
+      return;
+    llvm::StringRef Previous;
+    for (const Option &Each : Call.Options->Known) {
+      const api::OptionFault Fault =
+          api::faultOfNvrtcOption(Each.Text, ir::Hole);
+      const bool IsDropped = Fault == api::OptionFault::DroppedTarget;
+      if (mayAwaitValue(std::exchange(Previous, Each.Text)) ||
+          Fault == api::OptionFault::None ||
+          (IsDropped && !S.mayBeRelease(13, 0)))
+        continue;
+      std::string Shown = llvm::StringRef(Each.Text).split('\0').first.str();
+      std::replace(Shown.begin(), Shown.end(), ir::Hole, '*');
+      Draft Found = draft(Call.At, S, Severity::Warning,
+                          "'" + Shown + "' " + explain(Fault));
+      Found.note(Each.MadeAt, "the option is written here");
+      // A flag that is added under a condition, or copied from a list of
+      // another's, may be meant for another compiler.
+      const bool IsSure = Fault != api::OptionFault::OfNvcc ||
+                          (!List->Loose && !List->Open) ||
+                          spanOf(List->MadeAt).contains(spanOf(Each.MadeAt));
+      // Code out of view may have taken it off the list.
+      Found.StrictOnly = IsDropped || !IsSure || List->Epoch;
+      submit(std::move(Found));
+    }
+  }
+
   void checkSpelling(const ApiCall &Call, const State &S) const {
     for (const Option &Each : Call.Options->Known) {
-      if (!llvm::StringRef(Each.Text).starts_with("--"))
+      const llvm::StringRef Text = Each.Text;
+      if (!Text.starts_with("--") || !api::isNvvmOption(Text.drop_front()))
         continue;
       Draft Found = draft(Call.At, S, Severity::Warning,
-                          "libNVVM rejects options that start with two dashes, "
+                          "libNVVM rejects this option with two dashes, "
                           "so the compile fails; use one dash");
       Found.note(Each.MadeAt, "the option is written here");
       Found.repair(fix::OptionSpelling{Call.At.At->Where, spanOf(Each.MadeAt)});

@@ -10,18 +10,37 @@ static constexpr int FirstAffectedMinor = 1;
 /// The newest release that was measured, which is still affected.
 static constexpr int NewestMinor = 5;
 
-static constexpr llvm::StringRef Consequence =
-    ", which changes the code of later kernels and since NVRTC 13.1 has ended "
-    "in CUDA error 700 on sm_120; "
-    "use --Ofast-compile=mid, -G with -dopt=on, or separate processes";
-
-/// The option that leaves a trace in the process, if there is one.
-static const Option *lastingOption(const OptionList *Options) {
-  if (const Option *Fast = findOption(Options, OptionKind::FastCompileMax))
-    return Fast;
+static const Option *plainDebug(const OptionList *Options) {
   return findOption(Options, OptionKind::DeviceOptimise)
              ? nullptr
              : findOption(Options, OptionKind::DeviceDebug);
+}
+
+/// The option that turns the optimiser off, if there is one.
+static const Option *unoptimised(const OptionList *Options) {
+  const Option *Fast = findOption(Options, OptionKind::FastCompileMax);
+  return Fast ? Fast : plainDebug(Options);
+}
+
+/// That option, if it leaves a trace in the process. A compile that stops at IR
+/// leaves none.
+static const Option *lastingOption(const OptionList *Options) {
+  return findOption(Options, OptionKind::LinkTimeOptimise) ||
+                 findOption(Options, OptionKind::OptixIr)
+             ? nullptr
+             : unoptimised(Options);
+}
+
+static std::string consequence(const OptionList *Options) {
+  llvm::StringRef Remedy = "use --Ofast-compile=mid or separate processes";
+  if (plainDebug(Options))
+    Remedy = findOption(Options, OptionKind::FastCompileMax)
+                 ? "use separate processes"
+                 : "add -dopt=on or use separate processes";
+  return (", which changes the code of later kernels and since NVRTC 13.1 has "
+          "ended in CUDA error 700 on sm_120; " +
+          Remedy)
+      .str();
 }
 
 static bool mayBeAffectedRelease(const State &S) {
@@ -31,12 +50,16 @@ static bool mayBeAffectedRelease(const State &S) {
   return false;
 }
 
-static bool isOlderTarget(const OptionList &Options) {
-  const auto Target = targetArchitecture(Options);
-  const bool UsesDefault = Options.Complete &&
-                           !findOption(&Options, OptionKind::RealArch) &&
-                           !findOption(&Options, OptionKind::VirtualArch);
-  return UsesDefault || (Target && *Target < FirstAffectedArchitecture);
+namespace {
+enum class Family : uint8_t { Unknown, Older, Affected };
+} // namespace
+
+static Family familyOf(const OptionList &Options) {
+  if (const auto Target = targetArchitecture(Options))
+    return *Target < FirstAffectedArchitecture ? Family::Older
+                                               : Family::Affected;
+  return Options.Complete && !namesTarget(Options) ? Family::Older
+                                                   : Family::Unknown;
 }
 
 /// The step at which the path \p Last left the one that it shares \p Fork with.
@@ -58,7 +81,7 @@ public:
         followsObject())
       return;
     Compiles.push_back({Call, S});
-    if (lastingOption(Call.Options.get()) || !Call.Options->Complete ||
+    if (unoptimised(Call.Options.get()) || !Call.Options->Complete ||
         !mayBeAffectedRelease(S))
       return;
     for (const Handle &Earlier : S.Handles) {
@@ -67,16 +90,17 @@ public:
                                   : nullptr;
       if (!Lasting || S.Unsure)
         continue;
-      // The trace is kept for each target on its own.
-      const auto Before = targetArchitecture(*Earlier.Options);
-      const auto Now = targetArchitecture(*Call.Options);
-      if (Before && Now && Before != Now)
+      // The trace is kept for each family of targets on its own.
+      const Family Before = familyOf(*Earlier.Options);
+      const Family Now = familyOf(*Call.Options);
+      if (Before != Family::Unknown && Now != Family::Unknown && Before != Now)
         continue;
-      Draft Found = draft(Call.At, S, Severity::Warning,
-                          "this process has already compiled with " +
-                              Lasting->Text + Consequence);
+      Draft Found =
+          draft(Call.At, S, Severity::Warning,
+                "this process has already compiled with " + Lasting->Text +
+                    consequence(Earlier.Options.get()));
       Found.note(Lasting->MadeAt, "the earlier compile gets this option");
-      Found.StrictOnly = isOlderTarget(*Call.Options);
+      Found.StrictOnly = Now == Family::Older;
       submit(std::move(Found));
     }
   }
@@ -89,15 +113,16 @@ public:
       if (!Choice || root().Purpose == ir::Function::Main ||
           !isPerCall(*Choice, S))
         continue;
-      Draft Found = draft(Call.At, S, Severity::Warning,
-                          "some calls compile with " + Lasting->Text +
-                              " and others without" + Consequence);
+      Draft Found =
+          draft(Call.At, S, Severity::Warning,
+                "some calls compile with " + Lasting->Text +
+                    " and others without" + consequence(Call.Options.get()));
       Found.Witness.clear();
       Found.note(Lasting->MadeAt, "the option is added here")
           .note(&Choice->At->Where, "this can differ from call to call");
       Found.StrictOnly =
           classifyOption(Lasting->Text) == OptionKind::DeviceDebug ||
-          isOlderTarget(*Call.Options);
+          familyOf(*Call.Options) == Family::Older;
       Found.Latent = root().IsLocal;
       submit(std::move(Found));
     }
@@ -118,7 +143,7 @@ private:
     for (const auto &[Other, OtherPath] : Compiles) {
       if (Other.At.At != Call.At.At || Other.At.In != Call.At.In)
         continue;
-      const Option *Theirs = lastingOption(Other.Options.get());
+      const Option *Theirs = unoptimised(Other.Options.get());
       if (Theirs && Theirs->Text == lastingOption(Call.Options.get())->Text)
         continue;
       const Step *Choice =

@@ -18,8 +18,24 @@ public:
       return;
     Draft Found = Buffer->isPythonText() ? aboutBytes(W, S, *Buffer)
                                          : aboutConst(W, S, *Buffer);
-    Found.Condemns = W.Call;
-    submit(std::move(Found));
+    Faults.emplace_back(*W.Call, std::move(Found));
+  }
+
+  void onUse(const Use &U, const State &) override {
+    if (U.Used->Holds && U.Used->Kind == Storage::Bytes &&
+        llvm::StringRef(U.At.At->Name).ends_with("char.array"))
+      CharArrays.try_emplace(U.Used->Holds->FetchedAt.At, U.At.At);
+  }
+
+  void onEnd(bool) override {
+    for (auto &[Call, Found] : Faults) {
+      if (const ir::Op *Array = CharArrays.lookup(Call.At.At)) {
+        Found.Message += ", and convert it back with bytes() for np.char.array";
+        Found.note(Array, "a bytearray would become decimal strings here");
+      }
+      Found.Condemns = &Call;
+      submit(std::move(Found));
+    }
   }
 
 private:
@@ -72,6 +88,10 @@ private:
       Found.repair(fix::WritableString{Pointer.ConstView->Where});
     return Found;
   }
+
+  std::vector<std::pair<ApiCall, Draft>> Faults;
+  /// For a retrieval, the call of np.char.array that gets its bytes.
+  llvm::DenseMap<const ir::Op *, const ir::Op *> CharArrays;
 };
 
 } // namespace

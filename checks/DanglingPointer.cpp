@@ -3,6 +3,23 @@
 
 namespace cujit::checks {
 
+/// Whether the function runs \p First, \p Second and \p Third in that order
+/// only: no loop leads back to the first.
+static bool runInOrder(const ir::Function &Fn, const ir::Op *First,
+                       const ir::Op *Second, const ir::Op *Third) {
+  const ir::Op *const Wanted[] = {First, Second, Third, nullptr};
+  const ir::Op *const *Next = Wanted;
+  ir::BlockId Start = 0;
+  for (const auto &[Id, B] : llvm::enumerate(Fn.Blocks)) {
+    for (const ir::Op &O : B.Ops)
+      if (&O == *Next && Next++ == Wanted)
+        Start = static_cast<ir::BlockId>(Id);
+    if (Next != Wanted && std::min(B.End.Then, B.End.Else) <= Start)
+      return false;
+  }
+  return Next == &Wanted[3];
+}
+
 namespace {
 
 class DanglingPointer : public Check {
@@ -14,6 +31,8 @@ public:
       return;
     if (U.Used->Lender && !followsObject())
       checkBorrowed(U.At, U.Subject, U.Where, S, "is used");
+    if (U.By && !U.Used->DiedAt)
+      checkReassigned(U, S);
     if (!U.Used->DiedAt || !U.By)
       return;
     // Only the driver's options are used by a call that does not name them.
@@ -44,13 +63,30 @@ public:
   }
 
 private:
+  void checkReassigned(const Use &U, const State &S) const {
+    const ir::Op *Taken = U.Subject.ConstView;
+    // A helper is judged by itself, where it is known to run once.
+    if (!Taken || U.Used->Kind != ir::Storage::String || U.At.In->Caller ||
+        followsObject() || !runInOrder(root(), Taken, U.Used->MadeAt, U.At.At))
+      return;
+    Draft Found = draft(U.At, S, Severity::Error,
+                        U.By->Fn->Name +
+                            " reads a pointer into a string that has been "
+                            "assigned to since, which can free its characters; "
+                            "take the pointer after the assignment");
+    Found.note(Taken, "the pointer is taken here")
+        .note(U.Used->MadeAt, "the string gets this value");
+    submit(std::move(Found));
+  }
+
   void checkBorrowed(Place At, const Value &V, const ir::Span *Where,
                      const State &S, llvm::StringRef Fate) const {
     const Object &Borrowed = *S.find(V.Target);
     const Handle *H = S.findHandle(Borrowed.Lender);
     if (!H || !H->DestroyedAt)
       return;
-    const bool IsImage = H->Lib == api::Library::Driver;
+    const bool IsImage =
+        H->Compiler && H->Compiler->position(api::Role::BorrowedOut);
     Draft Found = draft(
         At, S, Severity::Error,
         llvm::Twine(IsImage ? "the linked image " : "the lowered name ") +

@@ -1,5 +1,6 @@
 // A compile fails, and its log is never read.
 #include "checks/Check.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace cujit::checks {
 
@@ -23,6 +24,12 @@ static bool fetchesLog(const ir::Function &Fn) {
   return Found;
 }
 
+/// Whether the function gives its image out itself, as the linkers of the
+/// driver and hiprtc do. They keep no log to fetch.
+static bool lendsImage(const api::Function &Compiler) {
+  return Compiler.position(api::Role::BorrowedOut).has_value();
+}
+
 namespace {
 
 class LostLog : public Check {
@@ -42,19 +49,64 @@ public:
     if (H && Call.Fn->Does == api::Action::Destroy && !IsHelpers)
       suspect(*H, S, &Call.At.At->Where, "the program is destroyed here");
     if (Call.Fn->Does == api::Action::LoadImage &&
-        Call.Fn->Lib == api::Library::Driver)
+        Call.argument(api::Role::Image))
       checkLoad(Call, S);
+    if (Call.Fn->Does == api::Action::Compile &&
+        Call.Binding == ir::Convention::MaybeChecked)
+      Heeded.insert(Call.Status);
+    if (H && Call.Fn->Does != api::Action::Destroy)
+      for (const Value &Kept : H->Retained)
+        if (DriverLog *Log = driverLog(Kept.Target))
+          Log->Fillers.emplace_back(Call.Status, Call.At);
   }
 
   void onJitOptions(const ApiCall &Call, llvm::ArrayRef<JitOption> Options,
-                    const State &) override {
-    if (llvm::any_of(Options, [](const JitOption &Each) {
-          return Each.Key == api::JitErrorLog;
-        }))
+                    const State &S) override {
+    for (const auto &[Key, Buffer] : Options) {
+      if (Key != api::JitErrorLog)
+        continue;
       Explained.insert(Call.At.At);
+      const Object *Storage = S.find(Buffer.Held.Target);
+      if (!Storage || Storage->External || Storage->Static ||
+          isPython(Call.At) || followsObject() ||
+          Call.Fn->Lib == api::Library::HipRuntime)
+        continue;
+      DriverLog &Log = DriverLogs[Buffer.Held.Target];
+      Log.GivenAt = Buffer.Where;
+      if (Call.Fn->Does != api::Action::Create)
+        Log.Fillers.emplace_back(Call.Status, Call.At);
+    }
+  }
+
+  void onUse(const Use &U, const State &S) override {
+    if (!U.By && !DriverLogs.empty())
+      S.forEachReachable(U.Subject, [&](const Value &V) { mayRead(V); });
+  }
+
+  void onBranch(const State &, const State &After) override {
+    for (const Handle &H : After.Handles)
+      if (H.CompiledAt && !isUndecided(H, After))
+        Heeded.insert(H.CompileStatus);
+    for (auto &[Buffer, Log] : DriverLogs)
+      for (const auto &[Status, At] : Log.Fillers)
+        if (!Log.Lost && !After.Unsure && After.failed(Status))
+          Log.Lost = std::move(
+              draft(
+                  At, After, Severity::Warning,
+                  "when this call fails the driver fills the error log, which "
+                  "is never read, so the user gets no word of the cause; "
+                  "show the log before giving up")
+                  .note(Log.GivenAt, "the log's buffer is given here"));
   }
 
   void onExit(const Exit &E, const State &S) override {
+    for (const Value &V : E.Surviving) {
+      mayRead(V);
+      if (V.isNumber())
+        for (const Symbol Source : S.sourcesOf(V))
+          Heeded.insert(Source);
+    }
+    Heeded.insert(S.Obscured.begin(), S.Obscured.end());
     AnswersYesOrNo |= llvm::any_of(E.Returned, [&](const Value &V) {
       return V.isNumber() && Range{-1, 1}.contains(S.Known.bounds(V.Amount));
     });
@@ -74,6 +126,14 @@ public:
 
   /// Code that reads the log on some failing path has chosen when to show it.
   void onEnd(bool Complete) override {
+    for (auto &[Status, Found] : Dropped)
+      if (!Heeded.contains(Status)) {
+        Found.StrictOnly = !WantsCode;
+        Suspects.push_back(std::move(Found));
+      }
+    for (auto &[Buffer, Log] : DriverLogs)
+      if (Complete && Log.Lost && !Log.MayBeRead)
+        submit(std::move(*Log.Lost));
     for (Draft &Found : Suspects) {
       // A function that only answers whether something compiles is a probe.
       Found.StrictOnly |= !WantsCode && !Complains && AnswersYesOrNo &&
@@ -84,6 +144,30 @@ public:
   }
 
 private:
+  /// A local buffer that is given as CU_JIT_ERROR_LOG_BUFFER.
+  struct DriverLog {
+    const ir::Span *GivenAt = nullptr;
+    /// The calls that write to it, with their statuses.
+    std::vector<std::pair<Symbol, Place>> Fillers;
+    std::optional<Draft> Lost;
+    bool MayBeRead = false;
+  };
+
+  DriverLog *driverLog(ObjectId Buffer) {
+    auto *Found = DriverLogs.find(Buffer);
+    return Found == DriverLogs.end() ? nullptr : &Found->second;
+  }
+
+  void mayRead(const Value &V) {
+    if (DriverLog *Log = driverLog(V.Target))
+      Log->MayBeRead = true;
+  }
+
+  static bool isUndecided(const Handle &H, const State &S) {
+    return !S.failed(H.CompileStatus) && !S.succeeded(H.CompileStatus) &&
+           !S.isObscured(H.CompileStatus);
+  }
+
   void suspect(const Handle &H, const State &S, const ir::Span *Where,
                llvm::StringRef How) {
     // A caller that asks its helper for no log has made that choice.
@@ -91,8 +175,19 @@ private:
         H.CreatedAt.In == H.CompiledAt.In && fetchesLog(*H.CompiledAt.In->Fn))
       return;
     if (!H.CompiledAt || H.DestroyedAt || H.Escaped || H.LogWasAskedFor ||
-        H.Lib == api::Library::Driver || followsObject() || S.Unsure ||
-        !mayBeSourceError(H, S))
+        lendsImage(*H.Compiler) || followsObject() || S.Unsure)
+      return;
+    if (isUndecided(H, S))
+      Dropped.emplace_back(
+          H.CompileStatus,
+          std::move(
+              draft(H.CompiledAt, S, Severity::Warning,
+                    "the status of " + H.Compiler->Name +
+                        " is dropped and its log is never read, so the user "
+                        "gets no "
+                        "word of a failure; test the status and fetch the log")
+                  .note(Where, How)));
+    if (!mayBeSourceError(H, S))
       return;
     Draft Found = draft(
         H.CompiledAt, S, Severity::Warning,
@@ -112,9 +207,13 @@ private:
     if (MayAskForLog ||
         (Image && (Image->Lender || (Image->Holds && Image->Holds->Binary))))
       return;
-    Draft Found = draft(Call.At, S, Severity::Warning,
-                        "if the driver rejects this image, its reason is lost; "
-                        "pass CU_JIT_ERROR_LOG_BUFFER to cuModuleLoadDataEx");
+    Draft Found = draft(
+        Call.At, S, Severity::Warning,
+        "if the driver rejects this image, its reason is lost; "
+        "pass " +
+            llvm::Twine(Call.Fn->Lib == api::Library::Driver
+                            ? "CU_JIT_ERROR_LOG_BUFFER to cuModuleLoadDataEx"
+                            : "cudaJitErrorLogBuffer"));
     Found.StrictOnly = Found.Latent = true;
     Suspects.push_back(std::move(Found));
   }
@@ -123,6 +222,11 @@ private:
   bool Complains = false;
   bool AnswersYesOrNo = false;
   std::vector<Draft> Suspects;
+  /// Compiles whose status is untested on some path.
+  std::vector<std::pair<Symbol, Draft>> Dropped;
+  /// Statuses that some path tests or hands on.
+  llvm::DenseSet<Symbol> Heeded;
+  llvm::MapVector<ObjectId, DriverLog> DriverLogs;
   llvm::DenseSet<const ir::Op *> Explained;
 };
 

@@ -17,6 +17,31 @@ static bool editsInPlace(const Use &U) {
   });
 }
 
+/// Whether the result of the call at \p At is printed in the same expression.
+static bool isPrinted(Place At) {
+  llvm::SmallVector<ir::Reg> Carriers{At.At->Result};
+  bool Printed = false;
+  At.In->Fn->forEachOp([&](const ir::Op &O) {
+    if (O.Code == ir::Opcode::Call || llvm::none_of(O.Args, [&](ir::Reg R) {
+          return llvm::is_contained(Carriers, R);
+        }))
+      return;
+    Printed |= O.Which == ir::Builtin::Write;
+    if (O.Result != ir::NoReg)
+      Carriers.push_back(O.Result);
+  });
+  return Printed;
+}
+
+/// Whether the path has branched on something that the caller passed.
+static bool testsArgument(const State &S) {
+  for (const Step *Taken = S.Trace; Taken; Taken = Taken->Previous)
+    for (const Symbol Source : S.sourcesOf(Value::number(Taken->Condition)))
+      if (S.info(Source).From == Origin::Argument)
+        return true;
+  return false;
+}
+
 namespace {
 
 class MissingLogGuard : public Check {
@@ -53,6 +78,8 @@ public:
                                  Buffer && Buffer->Length == W.Size});
     Fetch &Known = Fetches[Size];
     Known.Empty = Empty;
+    Known.Program = H ? H->Id : NoSymbol;
+    Known.OnlyInChecker &= H && !H->CompiledAt && testsArgument(S);
     auto Same = llvm::find_if(Known.Drafts, [&](const Draft &Old) {
       return Old.At.At == Found.At.At;
     });
@@ -90,19 +117,27 @@ public:
     }
     // A call whose result is used may only be converting the text.
     const bool Converts = U.How == Use::Escape &&
-                          (!U.At.At->has(ir::Discarded) || editsInPlace(U));
-    Known->HandedBack |= Converts;
+                          (!U.At.At->has(ir::Discarded) || editsInPlace(U)) &&
+                          !isPrinted(U.At);
+    // What becomes of it after a failure does not excuse a clean compile's
+    // fetch.
+    const bool Failed =
+        hasFailed(S.findHandle(S.info(U.Used->Holds->Size).Handle), S);
+    Known->HandedBack |= Converts && !Failed;
     const bool Shows = U.How == Use::Stream || U.How == Use::File ||
                        (U.How == Use::Escape && !Converts) ||
                        U.How == Use::Extend;
-    if (Shows && !Known->ShownAt &&
-        !hasFailed(S.findHandle(S.info(U.Used->Holds->Size).Handle), S)) {
+    if (Shows && !Known->ShownAt && !Failed) {
       Known->ShownAt = U.At.At;
       Known->WasPrinted = U.How == Use::Stream;
     }
   }
 
   void onExit(const Exit &E, const State &S) override {
+    for (auto &[Size, Known] : Fetches)
+      if (const Handle *H = S.findHandle(Known.Program);
+          H && H->LogWasAskedFor && E.How == Exit::Return)
+        Known.OnlyInChecker = false;
     for (const Value &V : E.Surviving) {
       const Object *Text = S.find(V.Target);
       Fetch *Known = fetchOf(Text);
@@ -124,6 +159,7 @@ public:
       if (Known.TestedLater || !Complete)
         continue;
       for (Draft &Found : Known.Drafts) {
+        Found.StrictOnly |= Known.OnlyInChecker;
         Found.StrictOnly |=
             Known.HandedBack && !Known.HandedBackWithNul && !Known.ShownAt;
         Found.LeftToCaller = Known.HandedBackWithNul && !Known.ShownAt;
@@ -138,6 +174,10 @@ private:
   struct Fetch {
     std::vector<Draft> Drafts;
     int Empty = 1;
+    Symbol Program = NoSymbol;
+    /// It is fetched on a test of the caller's argument, and the function then
+    /// throws or ends the process.
+    bool OnlyInChecker = true;
     const ir::Op *ShownAt = nullptr;
     bool WasUsed = false;
     bool WasPrinted = false;

@@ -29,6 +29,9 @@ public:
 
   void onUse(const Use &U, const State &S) override {
     const Object &Text = *U.Used;
+    if (U.How == Use::Copy && Text.Kind == Storage::String &&
+        U.Into == Storage::Vector)
+      recordCopy(U, S);
     if (!endsAtItsLength(Text) || Text.DiedAt)
       return;
     if (Text.Holds && Text.Holds->Output->isLog())
@@ -40,7 +43,7 @@ public:
                                Text.SizedAt == Text.MadeAt &&
                                Text.Length == Term::of(Text.Holds->Size) - 1 &&
                                Text.MadeAt->Which == ir::Builtin::Convert;
-    if (!ReadsCString || !(Text.Unterminated || CopiedWithout))
+    if (!ReadsCString || !(Text.Unterminated || CopiedWithout || isBareCopy(U)))
       return;
     const std::string Name = nameOf(S, U.Subject, "the text");
     Draft Found = draft(U.At, S, Severity::Error,
@@ -58,6 +61,23 @@ public:
   }
 
 private:
+  /// Notes a vector that is made of a string's characters and no more.
+  void recordCopy(const Use &U, const State &S) {
+    const Term Length = S.lengthOf(U.Subject.Target);
+    if (U.Extent == Length && !U.Used->Holds &&
+        !llvm::StringRef(U.Used->Text).contains('\0'))
+      BareCopies.emplace_back(U.At.At, Length);
+  }
+
+  bool isBareCopy(const Use &U) const {
+    const Object &Text = *U.Used;
+    // PTX from elsewhere often has its terminator within the string.
+    return Text.Kind == Storage::Vector && !Text.Epoch && Text.Items.empty() &&
+           !Text.Loose && Text.Length && Text.SizedAt == Text.MadeAt &&
+           (U.How == Use::CString || Text.hasExactText()) &&
+           llvm::is_contained(BareCopies, std::pair(Text.MadeAt, *Text.Length));
+  }
+
   void checkLog(const Use &U, const State &S) const {
     const Content &Log = *U.Used->Holds;
     // ctypes' .value stops at the end of the buffer; a raw pointer does not.
@@ -77,6 +97,8 @@ private:
         fix::RoomForTerminator{retrievalOf(Log, S), spanOf(U.Used->SizedAt)});
     submit(std::move(Found));
   }
+
+  std::vector<std::pair<const ir::Op *, Term>> BareCopies;
 };
 
 } // namespace

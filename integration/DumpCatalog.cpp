@@ -1,5 +1,6 @@
 // Prints the API catalog and the kinds of fix as JSON, for the suite to test.
 #include "lib/api/Catalog.h"
+#include "lib/api/Options.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -93,6 +94,9 @@ int main() {
                                      {"enum", Row.Enum},
                                      {"name", Row.Name},
                                      {"value", Row.Value}});
+  json::Object Options{{"nvcc_only", json::Array(nvccOnlyOptions())},
+                       {"nvvm", json::Array(nvvmOptions())},
+                       {"dropped_targets", json::Array(droppedTargets())}};
   json::Object Kinds;
 #define CUJIT_FIX(Enumerator, Name, Languages, Title, ByHand)                  \
   Kinds[Name] = Languages;
@@ -102,5 +106,6 @@ int main() {
       "{0:2}\n", json::Value(json::Object{{"libraries", std::move(Libraries)},
                                           {"functions", std::move(Functions)},
                                           {"constants", std::move(Constants)},
+                                          {"options", std::move(Options)},
                                           {"fix_kinds", std::move(Kinds)}}));
 }

@@ -18,6 +18,7 @@ FILES = {
     "nvJitLink": "libnvJitLink.so",
     "nvPTXCompiler": "libnvptxcompiler.so",
     "nvFatbin": "libnvfatbin.so",
+    "the runtime": "libcudart.so",
 }
 COUNTED = {
     "OptionCount": "Options",

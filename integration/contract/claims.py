@@ -72,9 +72,18 @@ def check_compile_order(api: Api) -> None:
         (): False,
         ("-G",): api.version >= ORDER_MATTERS_FROM,
         ("-G", "-dopt=on"): False,
+        ("-G", "-dlto"): False,
     }
     if api.version >= (12, 9):
         changes |= {("--Ofast-compile=max",): True, ("--Ofast-compile=mid",): False}
+        changes |= {
+            ("-Ofc=max", "-Ofc=0"): False,
+            ("-Ofc=max", "-dlto"): False,
+            ("-G", "-Ofc=mid"): True,
+            # A later target overrides the first.
+            ("-G", "-arch=compute_100"): True,
+            ("-G", "-arch=compute_90"): False,
+        }
     for earlier, expected in changes.items():
         ptx = ptx_after(api, arch, earlier)
         require((ptx != alone) == expected, f"after {earlier}:\n{ptx.decode()}")

@@ -1,4 +1,4 @@
-"""The rows of the driver, which need a GPU."""
+"""The rows of the driver and the runtime, which need a GPU."""
 
 from __future__ import annotations
 
@@ -65,12 +65,27 @@ def modules(api: Api) -> None:
     log.require_full()
 
 
-@holds("cuLibraryLoadData")
-def libraries(api: Api) -> None:
+def _load_libraries(api: Api, prefix: str) -> None:
     _enter_context(api)
-    log = ErrorLog(api)
-    reply = api.call("cuLibraryLoadData", Image=make.source("ptx"), **log.options)
+    log, text = ErrorLog(api), make.source("ptx")
+    reply = api.call(f"{prefix}LibraryLoadData", Image=text, **log.options)
     require(reply.value, "no library was returned")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "combine.ptx")
+        path.write_text(text)
+        name, log = f"{prefix}LibraryLoadFromFile", ErrorLog(api)
+        reply = api.call(name, String=str(path), **log.options)
+    require(reply.value, "no library was returned")
+
+
+@holds("cuLibraryLoadData", "cuLibraryLoadFromFile")
+def libraries(api: Api) -> None:
+    _load_libraries(api, "cu")
+
+
+@holds("cudaLibraryLoadData", "cudaLibraryLoadFromFile")
+def libraries_of_the_runtime(api: Api) -> None:
+    _load_libraries(api, "cuda")
 
 
 @holds("cuLinkCreate", "cuLinkAddFile", "cuLinkComplete", "cuLinkDestroy")

@@ -202,6 +202,17 @@ def fatbin_from_host_object(api: Api) -> None:
     require(reply.status, "an object of size 0 was accepted")
 
 
+@holds("nvFatbinAddTileIR")
+def fatbin_from_tile_ir(api: Api) -> None:
+    code = api.fetch("nvrtcGetTileIR", make.tile_program(api))
+    handle = make.new_fatbin(api)
+    before = len(api.fetch("nvFatbinGet", handle))
+    api.call(
+        "nvFatbinAddTileIR", Handle=handle, code=code, size=len(code), identifier="tile"
+    )
+    require(len(api.fetch("nvFatbinGet", handle)) > before, "nothing was added")
+
+
 def check_null_handles(api: Api) -> None:
     """NVRTC returns an error for a null handle, but where the catalog says not."""
     for row in api.catalog["functions"]:

@@ -25,13 +25,6 @@ class States:
     empty: Recipe | None
 
 
-def _tile_program(api: Api) -> int:
-    if api.version < (13, 3):
-        raise Unsupported("NVRTC has Tile IR from 13.3")
-    text = 'extern "C" __tile_global__ void kernel() {}'
-    return make.compiled_text(api, text, ARCH, "-std=c++20", "--enable-tile")
-
-
 def _relocatable_link(api: Api) -> int:
     if api.version < (13, 4):
         raise Unsupported("nvJitLink returns LTO IR from 13.4")
@@ -53,7 +46,7 @@ STATES = {
     "nvrtcGetLTOIR": States(_nvrtc_with(ARCH, "-dlto"), _plain),
     "nvrtcGetNVVM": States(_nvrtc_with(ARCH, "-dlto"), _plain),
     "nvrtcGetOptiXIR": States(_nvrtc_with("--optix-ir"), _plain),
-    "nvrtcGetTileIR": States(_tile_program, _plain),
+    "nvrtcGetTileIR": States(make.tile_program, _plain),
     "nvrtcGetSupportedArchs": States(lambda api: None, None),
     "nvvmGetProgramLog": States(
         lambda api: make.nvvm(api, "error"), lambda api: make.nvvm(api, "clean")

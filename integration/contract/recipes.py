@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from suite.inputs import inputs_for
-from suite.outcome import require
+from suite.outcome import Unsupported, require
 
 from .api import Api
 
@@ -42,6 +42,13 @@ def cubin(api: Api) -> bytes:
 
 def lto_ir(api: Api) -> bytes:
     return api.fetch("nvrtcGetLTOIR", nvrtc(api, "clean", ARCH, "-dlto"))
+
+
+def tile_program(api: Api) -> int:
+    if api.version < (13, 3):
+        raise Unsupported("NVRTC has Tile IR from 13.3")
+    text = 'extern "C" __tile_global__ void kernel() {}'
+    return compiled_text(api, text, ARCH, "-std=c++20", "--enable-tile")
 
 
 def nvvm_module(api: Api, name: str) -> int:

@@ -9,12 +9,13 @@ from typing import Any
 
 from suite.outcome import Failure, Unsupported, require, require_failure
 
-from . import claims, declarations, functions, outputs
+from . import claims, declarations, functions, options, outputs
 from . import driver as _driver  # noqa: F401 (registers its scenarios)
 from .api import Api
 
 UNSUPPORTED_STATUS = 77
 ROCM = ("hiprtc", "HIP")
+NEED_GPU = ("the driver", "the runtime")
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ def tests(catalog: dict[str, Any]) -> dict[str, Test]:
         "null-handle": Test(functions.check_null_handles),
         "include-lookup": Test(claims.check_include_lookup),
         "compile-order": Test(claims.check_compile_order),
+        "options/nvrtc": Test(options.check_nvrtc_options),
+        "options/nvvm": Test(options.check_nvvm_options),
     }
     for library in catalog["libraries"]:
         stem = library["header"].rpartition("/")[2]
@@ -71,5 +74,5 @@ def tests(catalog: dict[str, Any]) -> dict[str, Test]:
         # The test of a getter covers its size query.
         if not row["output"] or row["output"]["query"] != row["name"]:
             action = partial(_check_row, name=row["name"])
-            found[row["name"]] = Test(action, row["library"] == "the driver")
+            found[row["name"]] = Test(action, row["library"] in NEED_GPU)
     return found

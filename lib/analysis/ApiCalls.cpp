@@ -184,6 +184,7 @@ std::shared_ptr<const OptionList> ApiModel::readOptions() {
     Options->Complete &=
         !StringRef(Added.Text).ltrim('-').starts_with({&ir::Hole, 1});
   }
+  joinValues(*Options);
   return Options;
 }
 
@@ -461,8 +462,9 @@ Value ApiModel::apply() {
       setResult(Param.Use, X.unknown({}, Origin::Result));
     if (Param.Use != Role::BorrowedOut)
       continue;
-    // cuda.bindings copies a name, but not a linked image.
-    const bool IsCopy = returnsResults() && Fn.Does == Action::GetName;
+    // cuda.bindings copies a name, but not a linked image; hip-python neither.
+    const bool IsCopy = returnsResults() && Fn.Does == Action::GetName &&
+                        Fn.Lib == api::Library::Nvrtc;
     Object Borrowed;
     Borrowed.Kind = IsCopy ? Storage::Bytes : Storage::Heap;
     Borrowed.Lender = IsCopy ? NoSymbol : Call.HandleValue.asSymbol();

@@ -1,4 +1,5 @@
 #include "lib/analysis/CompileOptions.h"
+#include "lib/api/Options.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using llvm::StringRef;
@@ -33,18 +34,55 @@ OptionKind classifyOption(StringRef Text) {
       .Default(OptionKind::Other);
 }
 
+void joinValues(OptionList &Options) {
+  std::vector<Option> &Known = Options.Known;
+  for (size_t I = 0; I + 1 < Known.size(); ++I) {
+    const auto Takes = api::valueOfOption(Known[I].Text);
+    const Option &Next = Known[I + 1];
+    if (Takes != api::OptionValue::Forwarded &&
+        (Takes != api::OptionValue::Word ||
+         StringRef(Next.Text).starts_with("-")))
+      continue;
+    Known[I].Text += "=" + Next.Text;
+    llvm::append_range(Known[I].Sources, Next.Sources);
+    Known.erase(Known.begin() + I + 1);
+  }
+}
+
+static const Option *findTarget(const OptionList &Options) {
+  for (const Option &Each : llvm::reverse(Options.Known))
+    if (const OptionKind Kind = classifyOption(Each.Text);
+        Kind == OptionKind::RealArch || Kind == OptionKind::VirtualArch ||
+        api::targetIn(Each.Text))
+      return &Each;
+  return nullptr;
+}
+
+bool namesTarget(const OptionList &Options) {
+  return findTarget(Options) != nullptr;
+}
+
+/// Whether \p Text gives a value to the setting that \p Kind is one value of.
+static bool overrides(StringRef Text, OptionKind Kind) {
+  // A real target yields a CUBIN even if a virtual one follows it.
+  return Kind == OptionKind::FastCompileMax &&
+         (Text.starts_with("-Ofc=") || Text.starts_with("--Ofast-compile="));
+}
+
 const Option *findOption(const OptionList *Options, OptionKind Kind) {
-  if (Options)
-    for (const Option &Each : llvm::reverse(Options->Known))
-      if (classifyOption(Each.Text) == Kind)
-        return &Each;
+  if (!Options)
+    return nullptr;
+  for (const Option &Each : llvm::reverse(Options->Known)) {
+    if (classifyOption(Each.Text) == Kind)
+      return &Each;
+    if (overrides(Each.Text, Kind))
+      break;
+  }
   return nullptr;
 }
 
 std::optional<unsigned> targetArchitecture(const OptionList &Options) {
-  const Option *Arch = findOption(&Options, OptionKind::RealArch);
-  if (!Arch)
-    Arch = findOption(&Options, OptionKind::VirtualArch);
+  const Option *Arch = findTarget(Options);
   if (!Arch)
     return std::nullopt;
   StringRef Digits = architectureIn(Arch->Text).split('_').second;

@@ -20,7 +20,14 @@ enum class OptionKind : uint8_t {
 /// \p Text may have holes; an architecture may stand alone, as "sm_80" does.
 OptionKind classifyOption(llvm::StringRef Text);
 
-/// The last option of that kind.
+/// Makes one option of a name and the value that follows it as the next string.
+/// Paths and macros stay apart.
+void joinValues(OptionList &Options);
+
+/// Whether there is an architecture option, whatever its value.
+bool namesTarget(const OptionList &Options);
+
+/// The last option of that kind, unless a later one overrides it.
 const Option *findOption(const OptionList *Options, OptionKind Kind);
 
 /// The number in the architecture option, such as 90 for sm_90a, if it is

@@ -1,1 +1,2 @@
-cujit_library(cujit_api SOURCES Catalog.cpp Constants.cpp Functions.cpp Recognizer.cpp)
+cujit_library(cujit_api SOURCES Catalog.cpp Constants.cpp Functions.cpp Options.cpp
+  Recognizer.cpp)

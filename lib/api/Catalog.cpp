@@ -14,7 +14,9 @@ bool isResult(Role R) {
 
 bool isScalarJitOption(int64_t Option) {
   // The rest take a buffer, take nothing, or only report a result.
-  return llvm::is_contained({0, 1, 4, 6, 7, 9, 10, 11, 12, 13, 14}, Option);
+  constexpr int64_t Last = 35;
+  return Option >= 0 && Option <= Last &&
+         !llvm::is_contained({2, 3, 5, 8, 17, 18, 25, 27}, Option);
 }
 
 std::optional<unsigned> Function::position(Role R) const {
@@ -37,6 +39,8 @@ llvm::ArrayRef<LibraryInfo> libraries() {
       {Library::Driver, "the driver", "cuda.h", "CUresult", ""},
       {Library::Hiprtc, "hiprtc", "hip/hiprtc.h", "hiprtcResult", ""},
       {Library::HipRuntime, "HIP", "hip/hip_runtime_api.h", "hipError_t", ""},
+      {Library::CudaRuntime, "the runtime", "cuda_runtime_api.h", "cudaError_t",
+       ""},
   };
   return All;
 }
@@ -63,8 +67,8 @@ const Function *findFunction(StringRef Name) {
 }
 
 bool isNamedIn(StringRef Identifier) {
-  const auto Stems = {"rtc",   "nvvm",   "nvJit",   "nvPTX",
-                      "nvFat", "cuLink", "LoadData"};
+  const auto Stems = {"rtc",   "nvvm",   "nvJit",    "nvPTX",
+                      "nvFat", "cuLink", "LoadData", "LoadFromFile"};
   return llvm::any_of(
              Stems,
              [&](StringRef Stem) { return Identifier.contains(Stem); }) &&
@@ -87,8 +91,11 @@ const Constant *findConstant(StringRef Name) {
 }
 
 const Function &destroyerOf(const Function &Creator) {
+  const StringRef Made =
+      Creator.Parameters[Creator.position(Role::HandleOut).value_or(0)].Type;
   return *llvm::find_if(functions(), [&](const Function &Entry) {
-    return Entry.Lib == Creator.Lib && Entry.Does == Action::Destroy;
+    return Entry.Does == Action::Destroy &&
+           Made.starts_with(Entry.Parameters[0].Type);
   });
 }
 

@@ -19,6 +19,7 @@ enum class Library : uint8_t {
   Driver,
   Hiprtc,
   HipRuntime,
+  CudaRuntime,
 };
 
 enum class Action : uint8_t {
@@ -133,7 +134,7 @@ struct Constant {
   int Value;
 };
 
-/// Values that CUjit_option and hipJitOption share.
+/// Values that CUjit_option, cudaJitOption and hipJitOption share.
 enum JitOption : uint8_t {
   JitInfoLog = 3,
   JitInfoLogSize = 4,

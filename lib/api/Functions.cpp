@@ -153,8 +153,21 @@ static void addNvFatbin(Table &T) {
   T.method("nvFatbinAddCubin", A::AddInput, {Code, Size, Arch, Identifier}, "add_cubin");
   T.method("nvFatbinAddLTOIR", A::AddInput, {Code, Size, Arch, Identifier, CommandLine}, "add_ltoir");
   T.method("nvFatbinAddReloc", A::AddInput, {Code, Size}, "add_reloc");
+  T.method("nvFatbinAddTileIR", A::AddInput, {Code, Size, Identifier, CommandLine}, "add_tile_ir");
   T.pair({"fatbin", "nvFatbinSize", "nvFatbinGet", C::OtherBinary, 16, 16, false}, "void *", "buffer", "size", "get");
 }
+
+/// The driver and the runtime load a library alike, each with its own types.
+static void addLibraryLoad(Table &T, StringRef Name, StringRef Result, Parameter Code, StringRef Keys, StringRef LibraryKeys) {
+  T.add(Name, A::LoadImage,
+        {{Result, "library", R::OtherOut}, Code,
+         {Keys, "jitOptions", R::JitKeys}, {"void **", "jitOptionsValues", R::JitValues},
+         {"unsigned int", "numJitOptions", R::JitCount}, {LibraryKeys, "libraryOptions"},
+         {"void **", "libraryOptionValues"}, {"unsigned int", "numLibraryOptions"}});
+}
+
+static constexpr Parameter LibraryCode = {"const void *", "code", R::Image};
+static constexpr Parameter LibraryFile = {"const char *", "fileName", R::String};
 
 static void addDriver(Table &T) {
   T.begin(Library::Driver, {"CUlinkState", "state"});
@@ -172,13 +185,16 @@ static void addDriver(Table &T) {
   T.method("cuLinkComplete", A::Compile, {{"void **", "cubinOut", R::BorrowedOut}, {"size_t *", "sizeOut", R::OtherOut}});
   T.add("cuModuleLoadData", A::LoadImage, {Module, Image});
   T.add("cuModuleLoadDataEx", A::LoadImage, {Module, Image, Count, Keys, Values});
-  T.add("cuLibraryLoadData", A::LoadImage,
-        {{"CUlibrary *", "library", R::OtherOut}, {"const void *", "code", R::Image},
-         {"CUjit_option *", "jitOptions", R::JitKeys}, {"void **", "jitOptionsValues", R::JitValues},
-         {"unsigned int", "numJitOptions", R::JitCount}, {"CUlibraryOption *", "libraryOptions"},
-         {"void **", "libraryOptionValues"}, {"unsigned int", "numLibraryOptions"}});
+  addLibraryLoad(T, "cuLibraryLoadData", "CUlibrary *", LibraryCode, "CUjit_option *", "CUlibraryOption *");
+  addLibraryLoad(T, "cuLibraryLoadFromFile", "CUlibrary *", LibraryFile, "CUjit_option *", "CUlibraryOption *");
   T.add("cuModuleGetFunction", A::Inspect,
         {{"CUfunction *", "hfunc", R::OtherOut}, {"CUmodule", "hmod"}, {"const char *", "name", R::String}});
+}
+
+static void addCudaRuntime(Table &T) {
+  T.begin(Library::CudaRuntime, {});
+  addLibraryLoad(T, "cudaLibraryLoadData", "cudaLibrary_t *", LibraryCode, "cudaJitOption *", "cudaLibraryOption *");
+  addLibraryLoad(T, "cudaLibraryLoadFromFile", "cudaLibrary_t *", LibraryFile, "cudaJitOption *", "cudaLibraryOption *");
 }
 
 static void addHip(Table &T) {
@@ -197,6 +213,19 @@ static void addHip(Table &T) {
   T.pair({"code object", "hiprtcGetCodeSize", "hiprtcGetCode", C::OtherBinary, 0, 0, false}, "char *", "code");
   T.pair({"bitcode", "hiprtcGetBitcodeSize", "hiprtcGetBitcode", C::OtherBinary, 0, 0, false}, "char *", "bitcode");
 
+  T.begin(Library::Hiprtc, {"hiprtcLinkState", "hip_link_state"});
+  const Parameter Count = {"unsigned int", "num_options"};
+  const Parameter Kind = {"hiprtcJITInputType", "input_type"};
+  const Parameter Keys = {"hiprtcJIT_option *", "options_ptr"};
+  const Parameter Values = {"void **", "option_values"};
+  T.add("hiprtcLinkCreate", A::Create,
+        {Count, {Keys.Type, "option_ptr"}, {Values.Type, "option_vals_pptr"}, {"hiprtcLinkState *", "hip_link_state_ptr", R::HandleOut}});
+  T.method("hiprtcLinkDestroy", A::Destroy, {});
+  T.method("hiprtcLinkAddData", A::AddInput,
+           {Kind, {"void *", "image"}, {"size_t", "image_size"}, {"const char *", "name", R::String}, Count, Keys, Values});
+  T.method("hiprtcLinkAddFile", A::AddInput, {Kind, {"const char *", "file_path", R::String}, Count, Keys, Values});
+  T.method("hiprtcLinkComplete", A::Compile, {{"void **", "bin_out", R::BorrowedOut}, {"size_t *", "size_out", R::OtherOut}});
+
   T.begin(Library::HipRuntime, {});
   T.add("hipModuleLoadDataEx", A::LoadImage,
         {{"hipModule_t *", "module", R::OtherOut}, {"const void *", "image"}, {"unsigned int", "numOptions", R::JitCount},
@@ -208,7 +237,7 @@ llvm::ArrayRef<Function> functions() {
   static const Table All = [] {
     Table T;
     for (auto *Add : {addNvrtc, addNvvm, addNvJitLink, addNvPtxCompiler,
-                      addNvFatbin, addDriver, addHip})
+                      addNvFatbin, addDriver, addCudaRuntime, addHip})
       Add(T);
     return T;
   }();

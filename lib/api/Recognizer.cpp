@@ -62,9 +62,9 @@ const Wrapper *Recognizer::findWrapper(StringRef QualifiedName) const {
   return nullptr;
 }
 
-/// Calls \p Test on the rest of the text wherever "nv", "cuL", "cuM" or "hip"
-/// starts, as every name of interest does, until it returns true. Most of an
-/// audit is spent here, so sixteen places are tried at once.
+/// Calls \p Test on the rest of the text wherever "nv", "cuL", "cuM", "cud.L"
+/// or "hip" starts, as every name of interest does, until it returns true. Most
+/// of an audit is spent here, so sixteen places are tried at once.
 template <typename Predicate>
 static bool anyStart(StringRef Text, Predicate Test) {
   using Block = char __attribute__((vector_size(16)));
@@ -74,12 +74,13 @@ static bool anyStart(StringRef Text, Predicate Test) {
     return Bytes;
   };
   size_t At = 0;
-  for (; At + sizeof(Block) + 2 <= Text.size(); At += sizeof(Block)) {
+  for (; At + sizeof(Block) + 4 <= Text.size(); At += sizeof(Block)) {
     const Block A = Load(At);
     const Block B = Load(At + 1);
     const Block C = Load(At + 2);
     const auto Starts = ((A == 'n') & (B == 'v')) |
                         ((A == 'c') & (B == 'u') & ((C | 1) == 'M')) |
+                        ((A == 'c') & (C == 'd') & (Load(At + 4) == 'L')) |
                         ((A == 'h') & (B == 'i') & (C == 'p'));
     uint64_t Halves[2];
     std::memcpy(Halves, &Starts, sizeof(Halves));

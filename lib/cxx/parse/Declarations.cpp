@@ -32,6 +32,9 @@ nvPTXCompileResult nvPTXCompilerGetVersion(unsigned int *, unsigned int *);
 
 static constexpr StringRef NvFatbin = R"(
 const char *nvFatbinGetErrorString(nvFatbinResult);
+nvFatbinResult nvFatbinVersion(unsigned int *, unsigned int *);
+nvFatbinResult nvFatbinAddIndex(nvFatbinHandle, const void *, size_t,
+                                const char *);
 )";
 
 static constexpr StringRef Driver = R"(
@@ -45,6 +48,7 @@ typedef struct CUevent_st *CUevent;
 typedef struct CUkern_st *CUkernel;
 typedef enum CUjit_option CUjit_option_enum;
 typedef int CUjit_target;
+#define CU_JIT_NUM_OPTIONS ((CUjit_option)36)
 typedef enum {
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76
@@ -104,7 +108,7 @@ typedef struct dim3 {
 } dim3;
 )";
 
-static constexpr StringRef CudaRuntime = R"(
+static constexpr StringRef RuntimeTypes = R"(
 #include <cujit/keywords.h>
 #include <stddef.h>
 #define CUDART_VERSION 13000
@@ -115,6 +119,9 @@ typedef struct cudaDeviceProp {
   char name[256];
   int major, minor;
 } cudaDeviceProp;
+)";
+
+static constexpr StringRef CudaRuntime = R"(
 const char *cudaGetErrorString(cudaError_t);
 cudaError_t cudaGetDevice(int *);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *, int);
@@ -168,9 +175,9 @@ static constexpr StringRef StandardHeaders =
     "tuple type_traits unordered_map unordered_set utility variant vector";
 
 static StringRef additions(api::Library Lib) {
-  static constexpr StringRef InOrder[] = {Nvrtc,         Nvvm,      NvJitLink,
-                                          NvPtxCompiler, NvFatbin,  Driver,
-                                          Hiprtc,        HipRuntime};
+  static constexpr StringRef InOrder[] = {
+      Nvrtc,  Nvvm,   NvJitLink,  NvPtxCompiler, NvFatbin,
+      Driver, Hiprtc, HipRuntime, CudaRuntime};
   return InOrder[static_cast<size_t>(Lib)];
 }
 
@@ -191,6 +198,10 @@ static void declareEnums(api::Library Lib, llvm::StringSet<> &Declared,
 static std::string tagOf(StringRef Handle) {
   if (Handle == "nvJitLinkHandle" || Handle == "nvPTXCompilerHandle")
     return Handle.drop_back(StringRef("Handle").size()).str();
+  if (Handle == "hiprtcLinkState")
+    return "ihiprtcLinkState";
+  if (Handle == "CUlibrary" || Handle == "cudaLibrary_t")
+    return "CUlib_st";
   return Handle.starts_with("nv") || Handle == "hiprtcProgram"
              ? ("_" + Handle).str()
              : (Handle + "_st").str();
@@ -229,8 +240,10 @@ static std::vector<BuiltinHeader> makeHeaders() {
   };
   Add("cujit/c_library.h", CLibrary);
   for (const api::LibraryInfo &Library : api::libraries())
-    Add(Library.Header, declareLibrary(Library));
-  Add("cujit/runtime.h", CudaRuntime);
+    if (Library.Lib == api::Library::CudaRuntime)
+      Add("cujit/runtime.h", RuntimeTypes + declareLibrary(Library));
+    else
+      Add(Library.Header, declareLibrary(Library));
   for (const StringRef Name : {"cuda_runtime.h", "cuda_runtime_api.h",
                                "builtin_types.h", "driver_types.h"})
     Add(Name, "#include <cujit/runtime.h>\n");

@@ -19,6 +19,9 @@ hiprtcResult hiprtcGetCodeSize(hiprtcProgram, size_t *);
 hiprtcResult hiprtcGetCode(hiprtcProgram, char *);
 hiprtcResult hiprtcGetBitcodeSize(hiprtcProgram, size_t *);
 hiprtcResult hiprtcGetBitcode(hiprtcProgram, char *);
+typedef struct hiprtcLinker *hiprtcLinkState;
+hiprtcResult hiprtcLinkComplete(hiprtcLinkState, void **, size_t *);
+hiprtcResult hiprtcLinkDestroy(hiprtcLinkState);
 #ifdef __cplusplus
 }
 #endif
