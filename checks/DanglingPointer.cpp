@@ -53,7 +53,8 @@ public:
   }
 
   void onExit(const Exit &E, const State &S) override {
-    if (E.How != Exit::Return || S.Unsure || S.OtherFailure)
+    if (E.How != Exit::Return || S.Unsure || S.OtherFailure ||
+        root().Purpose == ir::Function::Main)
       return;
     // What a closure leaves in a captured variable is judged where it is used.
     for (const Value &V : root().Captures ? E.Returned : E.Surviving)

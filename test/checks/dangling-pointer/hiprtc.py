@@ -12,3 +12,10 @@ def name_copied(prog, module):
     name = str(name).encode()
     hiprtc.hiprtcDestroyProgram(prog.createRef())
     return hip.hipModuleGetFunction(module, name)
+
+
+if __name__ == "__main__":
+    _, link = hiprtc.hiprtcLinkCreate(0, None, None)
+    _, image, _ = hiprtc.hiprtcLinkComplete(link)
+    hip.hipModuleLoadData(image)
+    hiprtc.hiprtcLinkDestroy(link)
