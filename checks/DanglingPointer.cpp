@@ -11,9 +11,11 @@ static bool runInOrder(const ir::Function &Fn, const ir::Op *First,
   const ir::Op *const *Next = Wanted;
   ir::BlockId Start = 0;
   for (const auto &[Id, B] : llvm::enumerate(Fn.Blocks)) {
+    if (Next == Wanted)
+      Start = static_cast<ir::BlockId>(Id);
     for (const ir::Op &O : B.Ops)
-      if (&O == *Next && Next++ == Wanted)
-        Start = static_cast<ir::BlockId>(Id);
+      if (&O == *Next)
+        ++Next;
     if (Next != Wanted && std::min(B.End.Then, B.End.Else) <= Start)
       return false;
   }
