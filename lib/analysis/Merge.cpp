@@ -241,7 +241,11 @@ Object Join::join(ObjectId Id, const Object &X, const Object &Y) {
     joinList(Both, X, Y);
     return Both;
   }
-  if (X.Items.size() != Y.Items.size() && Both.Open) {
+  // What only one path stores in a local array is not read on the other.
+  const bool WasUnset = Both.Kind == ir::Storage::Array && !Both.Epoch &&
+                        Both.ElementSize != 1 && !Both.External &&
+                        !Both.Static && !X.Zeroed && !Y.Zeroed;
+  if (X.Items.size() != Y.Items.size() && Both.Open && !WasUnset) {
     // One path wrote what the other left unknown.
     Both.Items.truncate(std::min(X.Items.size(), Y.Items.size()));
     Both.Epoch = Shared.freshSymbol();

@@ -173,7 +173,8 @@ std::optional<std::string> LeakRewrite::destroyStatement(bool Checked) {
   if (const Node *Address = argumentOf(Create, Role::HandleOut);
       Address && Destroyer.position(Role::HandleAddress))
     Argument = Address->text().str();
-  else if (!Address && Destroyer.Lib == api::Library::Hiprtc)
+  else if (!Address && Destroyer.Lib == api::Library::Hiprtc &&
+           Destroyer.position(Role::HandleAddress))
     Argument += ".createRef()";
   const std::string Call = *Callee + "(" + Argument + ")";
   return E.Speaks.statement(
