@@ -1,4 +1,5 @@
 // Dispatches builtins, and models those about lifetimes, files and exceptions.
+#include "lib/analysis/Classes.h"
 #include "lib/analysis/Sequences.h"
 #include "lib/analysis/Texts.h"
 #include "llvm/ADT/StringExtras.h"
@@ -47,47 +48,6 @@ static Value unbox(Operation &X) {
   if (Box.isNumber() && X.S.findHandle(Box.asSymbol()))
     return Box;
   return X.load(Value::reference(X.S.world().field(X.S.idOf(Box), 0, "value")));
-}
-
-/// The Python class of a value, or nothing if it is not known.
-static StringRef classOf(const State &S, const Value &V) {
-  if (const Symbol Unknown = V.asSymbol();
-      Unknown && S.info(Unknown).From == Origin::Status)
-    return api::info(S.info(Unknown).Api->Lib).StatusType;
-  if (V.Is == Value::None)
-    return "NoneType";
-  const Object *O = S.find(V.Target);
-  switch (O ? O->Kind : Storage::Unknown) {
-  case Storage::Bytes:
-    return "bytes";
-  case Storage::ByteArray:
-    return "bytearray";
-  case Storage::Str:
-    return O->Temporary ? "" : "str";
-  case Storage::List:
-    return "list";
-  case Storage::Tuple:
-    return "tuple";
-  default:
-    return "";
-  }
-}
-
-static Value isInstance(Operation &X) {
-  const StringRef Class = classOf(X.S, X.arg(0));
-  const bool IsStatus = X.arg(0).isNumber() && !Class.empty();
-  if (Class.empty())
-    return pureResult(X, "isinstance " + X.O.Name, /*Revealing=*/false);
-  bool Unsure = false;
-  for (const StringRef Name : llvm::split(X.O.Name, ' ')) {
-    if (Name == Class ||
-        (IsStatus && (Name == "int" || Name.ends_with("Enum"))))
-      return Value::number(1);
-    Unsure |= llvm::is_contained({"?", "Sequence", "Iterable", "Collection",
-                                  "Sized", "object", "Buffer"},
-                                 Name);
-  }
-  return Unsure ? X.unknown(X.Args) : Value::number(0);
 }
 
 static Value once(Operation &X) {
@@ -210,6 +170,21 @@ static Value own(Operation &X) {
   else if (O)
     X.S.edit(Owned.Target).External = true;
   return Owned;
+}
+
+/// Takes a lock or, if named "release", gives one up. Once the count of locks
+/// is unclear, one is taken to be held.
+static Value lock(Operation &X) {
+  const ObjectId Cell = X.S.world().global("locks held");
+  std::optional<int64_t> Count = 0;
+  if (X.S.HoldsLock)
+    Count = X.load(Value::reference(Cell)).asConstant();
+  if (Count) {
+    *Count += X.O.Name == "release" ? -1 : 1;
+    X.S.HoldsLock = *Count > 0;
+    X.store(Value::reference(Cell), {Value::number(*Count), nullptr});
+  }
+  return X.unknown();
 }
 
 static Value write(Operation &X) {
@@ -338,7 +313,7 @@ static Value fillBytes(Operation &X) {
   return Target;
 }
 
-Value applyBuiltin(Operation &X) {
+static Value dispatch(Operation &X) {
   const Storage Kind = X.O.Kind;
   switch (X.O.Which) {
   case Builtin::Unknown:
@@ -392,8 +367,7 @@ Value applyBuiltin(Operation &X) {
   case Builtin::Own:
     return own(X);
   case Builtin::Lock:
-    X.S.HoldsLock = true;
-    return X.unknown();
+    return lock(X);
   case Builtin::Data:
   case Builtin::End:
     return pointerInto(X, X.O.Which == Builtin::End);
@@ -476,6 +450,12 @@ Value applyBuiltin(Operation &X) {
     return X.abandon();
   }
   return {};
+}
+
+Value applyBuiltin(Operation &X) {
+  // In Python even a call that gives nothing can be an argument.
+  const Value Result = dispatch(X);
+  return Result.Is == Value::Unset ? Value::none() : Result;
 }
 
 } // namespace cujit::analysis

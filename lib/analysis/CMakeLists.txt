@@ -1,5 +1,6 @@
 cujit_library(cujit_analysis
-  SOURCES ApiCalls.cpp Arithmetic.cpp Builtins.cpp Calls.cpp CompileOptions.cpp Dependence.cpp
+  SOURCES ApiCalls.cpp Arithmetic.cpp Builtins.cpp Calls.cpp Classes.cpp
+          CompileOptions.cpp Dependence.cpp
           Executor.cpp Facts.cpp Merge.cpp Operation.cpp Program.cpp
           Sequences.cpp State.cpp Term.cpp Texts.cpp World.cpp
   DEPENDS cujit_ir)

@@ -1,6 +1,5 @@
 #include "lib/analysis/Program.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using llvm::StringRef;
 
@@ -153,9 +152,7 @@ const ir::Function *Program::searchDefinition(const ir::Unit &From,
   const StringRef Name = identifierOf(LinkName);
   int Tried = 0;
   for (const std::string &Path : Others->filesNaming(Name)) {
-    auto Text = llvm::MemoryBuffer::getFile(Path);
-    if (Path == From.MainFile || !Text ||
-        !seemsToDefine((*Text)->getBuffer(), Name))
+    if (Path == From.MainFile || !seemsToDefine(Others->text(Path), Name))
       continue;
     load(Path, Name);
     if (ByLinkName.contains(LinkName) || ++Tried == MaxCandidates)
@@ -275,7 +272,8 @@ std::vector<Root> Program::callersElsewhere(const ir::Function &Callee) {
   const StringRef Name = identifierOf(Callee.LinkName);
   size_t Files = 0;
   for (const std::string &Path : Others->filesNaming(Name)) {
-    const bool IsHeader = StringRef(Path).rsplit('.').second.starts_with("h");
+    const StringRef Ending = StringRef(Path).rsplit('.').second;
+    const bool IsHeader = Ending.starts_with("h") && Ending != "hip";
     if (Path == Main.MainFile || Path == Callee.Where.Path || IsHeader)
       continue;
     if (++Files > MaxCallerFiles)

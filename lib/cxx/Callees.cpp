@@ -55,8 +55,14 @@ Reference referenceIn(const Expr &Written, const Places &Source) {
     const Expr *Object = Broken->subExpressions().empty()
                              ? nullptr
                              : Broken->subExpressions()[0];
-    if (!Last.empty() && (llvm::isAlpha(Last[0]) || Last[0] == '_') &&
-        (!Object || Object->getEndLoc() != Broken->getEndLoc()))
+    // A whole condition that was lost may end in a name too.
+    const bool IsName =
+        Object ? Object->getEndLoc() != Broken->getEndLoc()
+               : llvm::all_of(Source.spelling(Broken->getSourceRange()),
+                              [](char C) {
+                                return llvm::isAlnum(C) || C == '_' || C == ':';
+                              });
+    if (!Last.empty() && (llvm::isAlpha(Last[0]) || Last[0] == '_') && IsName)
       return {Last,
               Broken->getEndLoc(),
               nullptr,

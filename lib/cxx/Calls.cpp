@@ -131,9 +131,51 @@ static const FunctionProtoType *prototypeOf(QualType Callee) {
       ->getAs<FunctionProtoType>();
 }
 
+std::optional<size_t> Lowering::firstLostArgument(const CallSite &Call) {
+  if (!isa<RecoveryExpr>(Call.Whole) ||
+      !Source.isWrittenOut(Call.Whole->getSourceRange()))
+    return std::nullopt;
+  const ir::Span Whole = Source.span(Call.Whole->getSourceRange());
+  unsigned Done = Source.span(Call.CalleeExpr->getSourceRange()).End;
+  for (size_t Index = 0; Index <= Call.Args.size(); ++Index) {
+    const ir::Span Next = Index < Call.Args.size()
+                              ? Source.span(Call.Args[Index]->getSourceRange())
+                              : ir::Span{Whole.Path, Whole.End, Whole.End};
+    if (!Whole.contains(Next) || Next.Begin < Done)
+      continue;
+    if (const ir::Span Gap{Whole.Path, Done, Next.Begin};
+        !identifiersIn(Source.text(Gap)).empty())
+      return Index;
+    Done = Next.End;
+  }
+  return std::nullopt;
+}
+
+/// The size goes to a variable that was lost, and so does any test of it.
+Reg Lowering::lostQuery(const CallSite &Call, const api::Function &Api) {
+  ir::Op O;
+  O.Code = ir::Opcode::Call;
+  O.Api = &Api;
+  O.NameAt = Source.callName(Call.Callee.NameAt, Call.Whole->getEndLoc());
+  const Reg Handle = value(Call.Args[0]);
+  const Reg Cell = spill(B.unknown());
+  O.Args = {Handle, Cell};
+  const Reg Status = B.emit(std::move(O));
+  B.builtin(Builtin::Unknown, B.load(Cell), ir::Storage::Unknown, ir::Unparsed);
+  return Status;
+}
+
 Lowering::Operand Lowering::call(const CallSite &Call) {
   if (const auto Use = apiCalledBy(Call, Unit.Names))
     return callApi(Call, *Use);
+  if (const api::Function *Api = Unit.Pointers.lookup(Call.Callee.Decl);
+      Api && Api->Parameters.size() == Call.Args.size())
+    return callApi(Call, {Api, Call.Args, false});
+  const std::optional<size_t> Lost = firstLostArgument(Call);
+  if (const api::Function *Api = Lost == 1U ? apiNamedBy(Call.Callee) : nullptr;
+      Api && Api->Does == api::Action::QuerySize &&
+      Api->Parameters.size() == 2 && Call.Args.size() == 1)
+    return lostQuery(Call, *Api);
   if (const api::Function *Api = apiLookedUpBy(Call))
     return functionValue({}, Api);
   const Reference &Callee = Call.Callee;
@@ -143,7 +185,7 @@ Lowering::Operand Lowering::call(const CallSite &Call) {
   std::optional<Operand> Known;
   if (Call.Operator != OO_None)
     Known = libraryOperator(Call);
-  if (!Known && Callee.Object)
+  if (!Known && Callee.Object && !Lost)
     Known = libraryMethod(Call);
   if (!Known && !Callee.IsMember && (IsUndeclared || Call.Direct))
     Known = libraryFunction(Call);
@@ -171,7 +213,11 @@ Lowering::Operand Lowering::call(const CallSite &Call) {
     const bool IsFatal =
         IsUndeclared &&
         Source.spelling(Call.Whole->getSourceRange()).ends_with("(FATAL)");
-    Result = callFunction(Call.Direct, IsFatal ? "FATAL" : Callee.Name,
+    // Arguments after a lost one would go to the wrong parameters.
+    const bool IsShifted = Lost && *Lost < Call.Args.size() && Call.Direct &&
+                           !Call.Direct->isNoReturn() &&
+                           !Source.isSystem(Call.Direct->getLocation());
+    Result = callFunction(IsShifted ? nullptr : Call.Direct, IsFatal ? "FATAL" : Callee.Name,
                           HasObject ? objectOf(Callee) : ir::NoReg, Call.Args);
   } else {
     Result = callIndirectly(value(Call.CalleeExpr),

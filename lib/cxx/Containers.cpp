@@ -143,9 +143,10 @@ std::optional<Lowering::Operand> Lowering::changeSequence(const CallSite &Call,
     llvm::append_range(All, Rest);
     return onSequence(Which, Type, All);
   };
-  if (isOneOf(Name, {"resize", "clear", "resize_for_overwrite"}))
+  if (Name == "clear" ||
+      (isOneOf(Name, {"resize", "resize_for_overwrite"}) && !Args.empty()))
     return Apply(Builtin::Resize, values(Args));
-  if (Name == "reserve")
+  if (Name == "reserve" && !Args.empty())
     return Apply(Builtin::Reserve, values(Args));
   if (Name == "pop_back")
     return Apply(Builtin::Shrink, {});
@@ -278,6 +279,10 @@ std::optional<Lowering::Operand> Lowering::libraryMethod(const CallSite &Call) {
       writtenType(Call.Callee.Object, Call.Callee.ThroughPointer);
   if (Call.Callee.Decl && !Call.Direct)
     return std::nullopt;
+  if (Call.Callee.Name == "getBufferStart" && Call.Direct &&
+      Call.Direct->getQualifiedNameAsString() ==
+          "llvm::WritableMemoryBuffer::getBufferStart")
+    return pointer(Call.Callee.Object);
   switch (shapeOf(Type)) {
   case Shape::Owner:
   case Shape::Optional:
@@ -294,6 +299,8 @@ std::optional<Lowering::Operand> Lowering::libraryMethod(const CallSite &Call) {
   case Shape::Opaque:
     if (Call.Callee.Name == "lock" && Call.Whole->getType()->isVoidType())
       return B.builtin(Builtin::Lock);
+    if (Call.Callee.Name == "unlock")
+      return B.named(Builtin::Lock, "release");
     [[fallthrough]];
   case Shape::FileStream:
   case Shape::StringStream:

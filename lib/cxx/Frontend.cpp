@@ -104,21 +104,25 @@ namespace {
 class Survey {
 public:
   Survey(const api::Recognizer &Names, const Places &Source)
-      : Names(Names), Source(Source) {}
+      : Pointers(Source), Names(Names), Source(Source) {}
 
   void visit(const Decl &D);
   llvm::SetVector<const FunctionDecl *>
   choose(ArrayRef<std::string> Wanted) const;
 
+  ApiPointers Pointers;
+
 private:
   void add(const FunctionDecl &Declared);
   bool scan(const FunctionDecl &Definition);
+  void noteInitialiser(const ValueDecl &Declared, const Expr *Init);
   template <typename Template> void visitTemplate(const Template &Generic);
 
   const api::Recognizer &Names;
   const Places &Source;
   llvm::SetVector<const FunctionDecl *> Definitions;
   std::vector<const FunctionDecl *> TouchApi;
+  std::vector<std::pair<const FunctionDecl *, const ValueDecl *>> PointerUses;
   llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *, 2>>
       Callers;
 };
@@ -130,13 +134,20 @@ bool Survey::scan(const FunctionDecl &Definition) {
   bool Touches = false;
   SmallVector<const Stmt *, 32> Queue{Definition.getBody()};
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
-    for (const CXXCtorInitializer *Each : Constructor->inits())
+    for (const CXXCtorInitializer *Each : Constructor->inits()) {
+      Pointers.note(Each->getAnyMember(), Each->getInit());
       Queue.push_back(Each->getInit());
+    }
   while (!Queue.empty()) {
     const Stmt *Next = Queue.pop_back_val();
     if (!Next)
       continue;
     llvm::append_range(Queue, Next->children());
+    Pointers.note(*Next);
+    if (const auto *Declarations = dyn_cast<DeclStmt>(Next))
+      for (const Decl *Each : Declarations->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(Each))
+          Pointers.note(Variable, Variable->getInit());
     const FunctionDecl *Callee = nullptr;
     if (const auto *Made = dyn_cast<CXXConstructExpr>(Next)) {
       Callee = Made->getConstructor();
@@ -148,6 +159,9 @@ bool Survey::scan(const FunctionDecl &Definition) {
                    RecoveryExpr>(Next)) {
       const Reference Named = referenceIn(*cast<Expr>(Next), Source);
       Callee = dyn_cast_or_null<FunctionDecl>(Named.Decl);
+      if (Named.Decl && !Named.Decl->getType().isNull() &&
+          Named.Decl->getType()->isFunctionPointerType())
+        PointerUses.emplace_back(&Definition, Named.Decl);
       Touches = Touches ||
                 ((!Named.Decl || Callee ||
                   !Named.Decl->getType()->isArithmeticType()) &&
@@ -181,6 +195,16 @@ void Survey::visitTemplate(const Template &Generic) {
   visit(*Generic.getTemplatedDecl());
 }
 
+void Survey::noteInitialiser(const ValueDecl &Declared, const Expr *Init) {
+  Pointers.note(&Declared, Init);
+  SmallVector<const Stmt *> Queue{Init};
+  while (!Queue.empty())
+    if (const Stmt *Next = Queue.pop_back_val()) {
+      Pointers.note(*Next);
+      llvm::append_range(Queue, Next->children());
+    }
+}
+
 void Survey::visit(const Decl &D) {
   if (!isa<TranslationUnitDecl>(D) && Source.isSystem(D.getLocation()))
     return;
@@ -201,9 +225,12 @@ void Survey::visit(const Decl &D) {
     visit(*Friend->getFriendDecl());
   } else if (const auto *Variable = dyn_cast<VarDecl>(&D);
              Variable && Variable->getInit()) {
+    noteInitialiser(*Variable, Variable->getInit());
     if (const auto *Lambda = dyn_cast<LambdaExpr>(
             Variable->getInit()->IgnoreUnlessSpelledInSource()))
       add(*Lambda->getCallOperator());
+  } else if (const auto *Field = dyn_cast<FieldDecl>(&D)) {
+    noteInitialiser(*Field, Field->getInClassInitializer());
   } else if (isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl,
                  ExportDecl, CXXRecordDecl>(D)) {
     for (const Decl *Inner : cast<DeclContext>(D).decls())
@@ -215,6 +242,9 @@ llvm::SetVector<const FunctionDecl *>
 Survey::choose(ArrayRef<std::string> Wanted) const {
   llvm::SetVector<const FunctionDecl *> Chosen(TouchApi.begin(),
                                                TouchApi.end());
+  for (const auto &[User, Pointer] : PointerUses)
+    if (Pointers.lookup(Pointer))
+      Chosen.insert(User);
   auto IsWanted = [&](const FunctionDecl *Each) {
     return Each->getIdentifier() && llvm::is_contained(Wanted, Each->getName());
   };
@@ -283,7 +313,7 @@ fix::Lowered lower(ASTContext &Context, const api::Recognizer &Names,
   Survey Functions(Names, *Source);
   for (const Decl *Top : Context.getTraversalScope())
     Functions.visit(*Top);
-  UnitLowering Unit(Context, Names, *Result, *Source);
+  UnitLowering Unit(Context, Names, *Result, *Source, Functions.Pointers);
   for (const FunctionDecl *Each : Functions.choose(Wanted))
     Unit.start(*Each);
   Unit.lowerRequested();

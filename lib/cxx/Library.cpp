@@ -175,6 +175,8 @@ Lowering::utilityFunction(StringRef Name, const CallSite &Call) {
   }
   if (Name.ends_with("mutex_lock") || Name == "EnterCriticalSection")
     return B.builtin(Builtin::Lock);
+  if (Name.ends_with("mutex_unlock") || Name == "LeaveCriticalSection")
+    return B.named(Builtin::Lock, "release");
   if (Args.empty())
     return std::nullopt;
   if (Name == "expect" ||
@@ -217,6 +219,16 @@ Lowering::libraryFunction(const CallSite &Call) {
   Name.consume_front("__builtin_");
   if (api::describesStatus(Name) && Call.Args.size() == 1)
     return B.builtin(Builtin::Inspect, values(Call.Args));
+  // LLVM's WritableMemoryBuffer owns a terminator beyond its size.
+  if (isOneOf(Name, {"getNewUninitMemBuffer", "getNewMemBuffer"}) &&
+      !Call.Args.empty() && Call.Direct &&
+      StringRef(Call.Direct->getQualifiedNameAsString())
+          .starts_with("llvm::WritableMemoryBuffer::")) {
+    const Reg Size = value(Call.Args[0]);
+    return B.builtin(Builtin::Allocate,
+                     B.binary(Operator::Add, Size, B.integer(1)), Storage::Heap,
+                     Name == "getNewMemBuffer" ? ir::Zeroed : 0);
+  }
   const bool IsUsers =
       Call.Direct && !Call.Direct->isImplicit() &&
       !Call.Direct->getBuiltinID() &&

@@ -4,6 +4,7 @@
 #define CUJIT_CXX_LOWERING_H
 
 #include "lib/cxx/Callees.h"
+#include "lib/cxx/Pointers.h"
 #include "lib/cxx/Types.h"
 #include "lib/ir/Builder.h"
 #include "clang/AST/ASTContext.h"
@@ -15,8 +16,8 @@ namespace cujit::cxx {
 class UnitLowering {
 public:
   UnitLowering(const clang::ASTContext &Context, const api::Recognizer &Names,
-               ir::Unit &Result, Places &Source)
-      : Context(Context), Names(Names), Result(Result), Source(Source) {}
+               ir::Unit &Result, Places &Source, const ApiPointers &Pointers)
+      : Context(Context), Names(Names), Result(Result), Source(Source), Pointers(Pointers) {}
 
   /// The key of \p Callee, which is lowered in turn if it is near enough.
   std::string request(const clang::FunctionDecl &Callee);
@@ -32,6 +33,7 @@ public:
   const api::Recognizer &Names;
   ir::Unit &Result;
   Places &Source;
+  const ApiPointers &Pointers;
   /// The definitions that were lowered, for rewrites to look at.
   std::vector<const clang::FunctionDecl *> Lowered;
 
@@ -89,6 +91,8 @@ private:
   void doubtDroppedText(const ir::Span &Text, const clang::Stmt *Survivor);
   /// Follows the words of a statement that was lost, as far as control goes.
   void lostStatement(llvm::ArrayRef<llvm::StringRef> Words, Reg Result);
+  void lostReturn();
+  void releaseAtScopeEnd(clang::QualType Lock);
   void doubtMacroBody(clang::SourceLocation After,
                       clang::SourceLocation Before);
 
@@ -145,6 +149,9 @@ private:
   // Calls.cpp
   Operand call(const CallSite &Call);
   Reg callApi(const CallSite &Call, const ApiUse &Use);
+  /// The first argument that Clang dropped from a call with an error.
+  std::optional<size_t> firstLostArgument(const CallSite &Call);
+  Reg lostQuery(const CallSite &Call, const api::Function &Api);
   Reg callFunction(const clang::FunctionDecl *Callee, llvm::StringRef Name,
                    Reg Self, Exprs Args);
   Reg callIndirectly(Reg Callee, const clang::FunctionProtoType *Type,

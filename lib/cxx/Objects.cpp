@@ -53,6 +53,7 @@ static bool needsDestroying(QualType Type) {
 }
 
 void Lowering::destroyAtScopeEnd(unsigned Variable, QualType Type) {
+  releaseAtScopeEnd(Type);
   if (!needsDestroying(Type))
     return;
   ir::Span End = OpenBlocks.empty() ? B.Here : OpenBlocks.back().first;

@@ -1,3 +1,4 @@
+#include "lib/api/Names.h"
 #include "lib/cxx/Lowering.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -128,6 +129,39 @@ void Lowering::lostStatement(ArrayRef<StringRef> Words, Reg Result) {
     B.raise("");
   else if (Words[0] == "return")
     B.returnValue(Result);
+  else if (llvm::is_contained(Words, "return"))
+    B.ifElse(B.unknown(), [&] { lostReturn(); });
+  // A break may belong to a loop or switch that was lost with it.
+  if (llvm::is_contained(Words, "break") &&
+      llvm::none_of(Words, [](StringRef Word) {
+        return isOneOf(Word, {"for", "while", "switch"});
+      }))
+    B.ifElse(B.unknown(), [&] { B.breakOut(); });
+}
+
+/// Nothing is known of what such a path has done for its caller, or released.
+void Lowering::lostReturn() {
+  SmallVector<Reg> Cells;
+  for (unsigned Index = 0; Index < Fn.Variables.size(); ++Index)
+    Cells.push_back(B.variable(Index));
+  const Reg Result = B.builtin(
+      Builtin::Unknown, ArrayRef(Cells).take_front(Fn.Parameters + Fn.Captures),
+      ir::Storage::Unknown, ir::Unparsed);
+  Cells.insert(Cells.begin(), B.none());
+  B.builtin(Builtin::Own, Cells);
+  B.returnValue(Result);
+}
+
+void Lowering::releaseAtScopeEnd(QualType Lock) {
+  if (shapeOf(Lock) != Shape::Lock || Lock->isReferenceType())
+    return;
+  const RecordDecl *Class = Lock->getAsRecordDecl();
+  const bool MayBeHandedOn =
+      (!Class || Class->getName() == "unique_lock") &&
+      (shapeOf(ReturnType) == Shape::Lock ||
+       llvm::is_contained(identifiersIn(Source.text(Fn.Where)), "move"));
+  if (!MayBeHandedOn)
+    B.pushCleanup([this] { B.named(Builtin::Lock, "release"); });
 }
 
 /// A block in a macro's body may have lost what lay between these two tokens.

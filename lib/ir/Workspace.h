@@ -21,6 +21,9 @@ public:
   /// depend on which paths the user named.
   virtual std::vector<std::string> filesNaming(llvm::StringRef Identifier) = 0;
 
+  /// A file's text, with any unsaved changes. Empty if unreadable.
+  virtual std::string text(llvm::StringRef Path) = 0;
+
   /// Parses and lowers a file. Besides what touches the APIs, the unit holds
   /// the functions called \p Wanted and their callers. Null if unreadable.
   virtual std::unique_ptr<Unit> load(llvm::StringRef Path,

@@ -3,6 +3,6 @@ cujit_library(cujit_pytext
           Tokens.cpp)
 
 cujit_library(cujit_python
-  SOURCES Calls.cpp Expressions.cpp Frontend.cpp Functions.cpp Library.cpp
-          Module.cpp Outline.cpp Scopes.cpp Statements.cpp Tree.cpp
+  SOURCES Adapters.cpp Calls.cpp Expressions.cpp Frontend.cpp Functions.cpp
+          Library.cpp Module.cpp Outline.cpp Scopes.cpp Statements.cpp Tree.cpp
   DEPENDS cujit_fix cujit_pytext tree_sitter)

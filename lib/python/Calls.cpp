@@ -35,7 +35,7 @@ std::optional<Reg> Lowering::functionValue(Ast Node) {
   return B.emit(std::move(O));
 }
 
-Reg Lowering::finishCall(ir::Op O, Asts Args) {
+void Lowering::addArguments(ir::Op &O, Asts Args) {
   O.Code = ir::Opcode::Call;
   for (const Ast Arg : Args) {
     const bool Spreads = Arg.type().ends_with("splat");
@@ -48,11 +48,14 @@ Reg Lowering::finishCall(ir::Op O, Asts Args) {
       O.Keywords.emplace_back(
           Arg.is("list_splat") && O.Keywords.empty() ? "*" : "**");
   }
+}
+
+Reg Lowering::finishCall(ir::Op O, Asts Args) {
+  addArguments(O, Args);
   return B.emit(std::move(O));
 }
 
-Reg Lowering::callApi(Ast Node, const ApiName &Called, Asts Args) {
-  const Ast Callee = Node.field("function");
+Reg Lowering::callApi(Ast Node, Ast Callee, const ApiName &Called, Asts Args) {
   llvm::SmallVector<Ast, 4> Passed(Args);
   if (Called.Declared && !Called.Declared->Positions.empty()) {
     Passed.clear();
@@ -72,7 +75,13 @@ Reg Lowering::callApi(Ast Node, const ApiName &Called, Asts Args) {
       !Before.split('=').first.contains(',') &&
       (Before.rtrim().ends_with("=") || Before.trim().empty()))
     O.Binding = ir::Convention::Raises;
-  return finishCall(std::move(O), Passed);
+  // A method that only has the name may take the tuple apart, as a checker does.
+  const bool MayBeChecked = !Called.Declared &&
+                            O.Binding == ir::Convention::Tuple &&
+                            Called.Api->Does == api::Action::QuerySize &&
+                            !Names.returnsTuples(Callee.field("object"));
+  const Reg Result = finishCall(std::move(O), Passed);
+  return MayBeChecked ? B.unknown(Result) : Result;
 }
 
 namespace {
@@ -172,18 +181,33 @@ Reg Lowering::callMethod(Ast Callee, Asts Args) {
     O.Args.push_back(B.load(B.variable(0)));
     return finishCall(std::move(O), Args);
   }
+  if (Name == "release" && isLock(Receiver))
+    B.named(Builtin::Lock, "release");
   O.Args.push_back(value(Receiver));
-  return finishCall(std::move(O), Args.take_front(Model.Arguments));
+  addArguments(O, Args.take_front(Model.Arguments));
+  if (!Names.SubclassMethods.contains(Name))
+    return B.emit(std::move(O));
+  const Reg IsOverridden = B.named(Builtin::IsInstance, Name, O.Args[0]);
+  B.lastOp().Flags = ir::Method;
+  const Reg Result = B.newRegister();
+  B.ifElse(
+      IsOverridden,
+      [&] { B.copy(Result, B.named(Builtin::Unknown, Name, O.Args)); },
+      [&] { B.copy(Result, B.emit(O)); });
+  return Result;
 }
 
 Reg Lowering::call(Ast Node) {
-  const Ast Callee = Node.field("function").withoutParentheses();
-  const llvm::SmallVector<Ast, 4> Args = argumentsOf(Node);
+  return callWith(Node, Node.field("function").withoutParentheses(),
+                  argumentsOf(Node));
+}
+
+Reg Lowering::callWith(Ast Node, Ast Callee, Asts Args) {
   const bool IsOwnMethod = Callee.field("object").text() == "self" &&
                            Names.OwnMethods.contains(Callee.lastName());
   const ApiName Called = Names.apiNamedBy(Callee, Args.size());
   if (Called.Api && (Called.Declared || !IsOwnMethod))
-    return callApi(Node, Called, Args);
+    return callApi(Node, Callee, Called, Args);
 
   if (Names.Source.IsCython && Callee.text() == "vector[char]" && !Args.empty())
     return B.builtin(Builtin::Allocate, values(Args).front(), Storage::Vector);
@@ -211,6 +235,8 @@ Reg Lowering::call(Ast Node) {
     O.Name = Dotted;
     if (!Constructs)
       return finishCall(std::move(O), Args);
+    if (const auto Made = dataclass(Names.definitionOf(Callee), Args))
+      return *Made;
     const Reg Object = B.named(Builtin::NewObject, Dotted);
     O.Flags = ir::Method;
     O.Name = "__init__";
@@ -218,6 +244,9 @@ Reg Lowering::call(Ast Node) {
     finishCall(std::move(O), Args);
     return Object;
   }
+  if (const auto Bound =
+          Dotted == "functools.partial" ? partial(Args) : std::nullopt)
+    return *Bound;
   if (const auto Known =
           Dotted.empty() ? std::nullopt : libraryCall(Dotted, Args))
     return *Known;

@@ -349,6 +349,9 @@ Reg Lowering::dispatch(Ast Node) {
     return B.integer(Type == "true" ? 1 : 0);
   if (Type == "none")
     return B.none();
+  if (const auto Result =
+          Type == "await" ? callInThread(Node.child(0)) : std::nullopt)
+    return *Result;
   if (Type == "parenthesized_expression" || Type == "await" ||
       Type == "list_splat")
     return value(Node.child(0));
@@ -378,6 +381,11 @@ Reg Lowering::dispatch(Ast Node) {
   }
   if (Type == "lambda")
     return function(Node, {}, "");
+  if (const auto Body = AtYield.find(Node.begin());
+      Type == "yield" && Body != AtYield.end()) {
+    Body->second(Node.child(0) ? value(Node.child(0)) : B.none());
+    return B.none();
+  }
   if (Type == "yield")
     Fn.Purpose = ir::Function::Generator;
   return B.builtin(Builtin::Unknown, values(Node.children()), Storage::Unknown,

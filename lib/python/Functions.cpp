@@ -1,4 +1,5 @@
 // Definitions of functions and classes, and the variables of each function.
+#include "lib/api/Names.h"
 #include "lib/python/Lowering.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -153,14 +154,52 @@ void Lowering::lowerBody(Ast Node, Asts Decorators, const Lowering &Outer,
   B.finish();
 }
 
+/// Whether a call of the decorated name still runs the function as written.
+static bool keepsFunction(const Module &Names, Ast Decorator) {
+  const Ast Used = Decorator.child(0);
+  const std::string Dotted =
+      Names.dotted(Used.is("call") ? Used.field("function") : Used);
+  if (Names.Functions.contains(Dotted))
+    return false;
+  return isOneOf(StringRef(Dotted).split('.').first,
+                 {"cython", "typing", "typing_extensions", "atexit"}) ||
+         StringRef(Dotted).starts_with("pytest.mark.") ||
+         StringRef(Dotted).starts_with("unittest.skip") ||
+         isOneOf(decoratorName(Decorator),
+                 {"staticmethod", "classmethod", "property", "setter",
+                  "cached_property", "wraps", "cache", "lru_cache"});
+}
+
+/// Whether a call of its name may run something else.
+bool Lowering::isReplaced(Ast Node, Asts Decorators,
+                          StringRef ClassName) const {
+  if (!llvm::all_of(Decorators,
+                    [&](Ast Each) { return keepsFunction(Names, Each); }))
+    return true;
+  const StringRef Name = Node.field("name").text();
+  if (ClassName.empty())
+    return IsTopLevel && !Node.is("lambda") &&
+           (Names.Globals.contains(Name) ||
+            (Names.Definitions.contains(Name) &&
+             Names.Definitions.lookup(Name).text().data() !=
+                 (Decorators.empty() ? Node : Decorators[0]).text().data()));
+  const auto Statements = Node.field("body").children();
+  return Names.AssignedAttributes.contains(Name) ||
+         Names.AssignedAttributes.contains((ClassName + "." + Name).str()) ||
+         (!Statements.empty() && Statements.size() <= 2 &&
+          Statements.back().text().starts_with("raise NotImplementedError"));
+}
+
 Reg Lowering::function(Ast Node, Asts Decorators, StringRef ClassName) {
   const StringRef Name =
       Node.is("lambda") ? "<lambda>" : Node.field("name").text();
   const StringRef Scope = ClassName.empty() ? StringRef(Fn.Name) : ClassName;
   const std::string Qualified =
       Scope.empty() ? Name.str() : (Scope + "." + Name).str();
+  // No call finds a function that is replaced, but it is still a root.
+  const bool IsReplaced = isReplaced(Node, Decorators, ClassName);
   const std::string Key =
-      Names.Result.find(Qualified)
+      IsReplaced || Names.Result.find(Qualified)
           ? Qualified + "#" + std::to_string(Names.Result.functions().size())
           : Qualified;
   const bool IsMethod = !ClassName.empty() &&
@@ -174,7 +213,8 @@ Reg Lowering::function(Ast Node, Asts Decorators, StringRef ClassName) {
   Inner.Purpose = purposeOf(Name, IsMethod);
   Inner.IsLocal = ClassName.empty() && (!IsTopLevel || Node.is("lambda"));
   if (!ClassName.empty())
-    Names.Result.Classes[ClassName.str()].Methods.try_emplace(Name, Key);
+    Names.Result.Classes[ClassName.str()].Methods.try_emplace(
+        Name, IsReplaced ? Qualified : Key);
 
   Lowering Nested(Names, Inner, this);
   Nested.EnclosingClass = ClassName.empty() ? EnclosingClass : ClassName.str();
@@ -194,7 +234,8 @@ Reg Lowering::function(Ast Node, Asts Decorators, StringRef ClassName) {
     Fn.Variables[Variables[Each]].Captured = true;
     Closure.Args.push_back(B.variable(Variables[Each]));
   }
-  return B.emit(std::move(Closure));
+  const Reg Made = B.emit(std::move(Closure));
+  return IsReplaced ? B.unknown(Made) : Made;
 }
 
 void Lowering::classDefinition(Ast Node) {

@@ -1,6 +1,6 @@
 // Lowers one Python function, or a module's top level, to IR. Functions.cpp,
-// Statements.cpp, Expressions.cpp, Calls.cpp and Library.cpp each implement a
-// part.
+// Statements.cpp, Expressions.cpp, Calls.cpp, Library.cpp and Adapters.cpp each
+// implement a part.
 #ifndef CUJIT_PYTHON_LOWERING_H
 #define CUJIT_PYTHON_LOWERING_H
 
@@ -31,6 +31,15 @@ private:
   void declareParameters(Ast Parameters);
   unsigned declare(Ast Name);
   void applySkips(Asts Decorators);
+  bool isReplaced(Ast Node, Asts Decorators, llvm::StringRef ClassName) const;
+
+  // Adapters.cpp
+  /// False if \p Manager is no generator of this module that can be followed.
+  bool withGenerator(Ast Manager, Ast Alias, Ast Body,
+                     llvm::function_ref<void()> Rest);
+  std::optional<Reg> dataclass(Ast Class, Asts Args);
+  std::optional<Reg> partial(Asts Args);
+  std::optional<Reg> callInThread(Ast Awaited);
 
   // Statements.cpp
   void block(Ast Statements);
@@ -42,6 +51,9 @@ private:
   void handlers(Asts Clauses, ir::BlockId Done);
   void withStatement(Asts Items, Ast Body);
   void matchStatement(Ast Node);
+  void matchPattern(Ast Pattern, Reg Subject, ir::BlockId Otherwise);
+  void matchSequence(Asts Patterns, Reg Subject, ir::BlockId Otherwise);
+  bool isLock(Ast Named) const;
   void raise(Ast Node);
   void unparsed(Ast Node);
   Reg assignment(Ast Node);
@@ -74,8 +86,10 @@ private:
 
   // Calls.cpp
   Reg call(Ast Node);
-  Reg callApi(Ast Node, const ApiName &Called, Asts Args);
+  Reg callWith(Ast Node, Ast Callee, Asts Args);
+  Reg callApi(Ast Node, Ast Callee, const ApiName &Called, Asts Args);
   Reg callMethod(Ast Callee, Asts Args);
+  void addArguments(ir::Op &O, Asts Args);
   Reg finishCall(ir::Op O, Asts Args);
   std::optional<Reg> functionValue(Ast Node);
   Reg apiValue(const ApiName &Named, Ast Where);
@@ -99,6 +113,8 @@ private:
   llvm::StringMap<unsigned> Variables;
   llvm::StringMap<std::string> DeclaredTypes;
   llvm::StringSet<> Expanding;
+  /// What runs at each yield, by its offset, of the generators being inlined.
+  std::map<unsigned, llvm::function_ref<void(Reg)>> AtYield;
 };
 
 /// The size of a ctypes scalar type, or 0 if the name is not one.

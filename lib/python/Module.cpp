@@ -1,4 +1,5 @@
 #include "lib/python/Module.h"
+#include "lib/api/Names.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -11,6 +12,22 @@ llvm::SmallVector<Ast, 4> argumentsOf(Ast Call) {
   const Ast List = Call.field("arguments");
   return List.is("argument_list") ? List.children()
                                   : llvm::SmallVector<Ast, 4>{List};
+}
+
+Ast undecorated(Ast Definition) {
+  return Definition.is("decorated_definition") ? Definition.field("definition")
+                                               : Definition;
+}
+
+StringRef decoratorName(Ast Decorator) {
+  const Ast Used = Decorator.child(0);
+  return (Used.is("call") ? Used.field("function") : Used).lastName();
+}
+
+bool isDecoratedWith(Ast Definition, StringRef Name) {
+  return llvm::any_of(Definition.children(), [&](Ast Part) {
+    return Part.is("decorator") && decoratorName(Part) == Name;
+  });
 }
 
 void forEachBoundName(Ast Target, llvm::function_ref<void(Ast)> Visit) {
@@ -37,7 +54,7 @@ Module::Module(const Tree &Source, const api::Recognizer &Names,
       Code.contains("threading") || Code.contains("concurrent.futures");
   Source.root().walk([&](Ast Node) {
     surveyTopLevel(Node);
-    return !Node.is("function_definition") && !Node.is("class_definition") &&
+    return !Node.type().ends_with("_definition") &&
            !Node.is("expression_statement");
   });
   Source.root().walk([&](Ast Node) {
@@ -53,6 +70,14 @@ Module::Module(const Tree &Source, const api::Recognizer &Names,
 }
 
 void Module::surveyTopLevel(Ast Node) {
+  if (Node.type().ends_with("_definition") &&
+      !isDecoratedWith(Node, "overload")) {
+    const auto [Slot, IsNew] =
+        Definitions.try_emplace(undecorated(Node).field("name").text(), Node);
+    if (!IsNew)
+      Slot->second = Ast();
+  }
+  Node = undecorated(Node);
   if (Node.is("function_definition"))
     Functions.insert(Node.field("name").text());
   if (Node.is("class_definition"))
@@ -72,8 +97,46 @@ void Module::surveyTopLevel(Ast Node) {
   });
 }
 
+void Module::surveyClass(Ast Class) {
+  const bool Derives =
+      llvm::any_of(Class.field("superclasses").children(), [&](Ast Base) {
+        return Result.Classes.count(Base.text()) != 0;
+      });
+  Class.field("body").walk([&](Ast Part) {
+    const Ast Target = Part.is("assignment") ? Part.field("left") : Ast();
+    if (Target.field("object").text() == "self")
+      AssignedAttributes.insert(
+          (Class.field("name").text() + "." + Target.lastName()).str());
+    if (Derives && Part.is("function_definition"))
+      SubclassMethods.insert(Part.field("name").text());
+    return !Part.is("class_definition") && !Part.is("assignment");
+  });
+}
+
+void Module::noteTupleUse(Ast Used) {
+  const Ast Callee = Used.is("call") ? Used.field("function") : Ast();
+  if (Callee.is("attribute") && api::findFunction(Callee.lastName()))
+    TupleReceivers.insert(Callee.field("object").text());
+}
+
+bool Module::returnsTuples(Ast Receiver) const {
+  return !Receiver || TupleReceivers.contains(Receiver.text()) ||
+         isImported(Receiver.text().split('.').first);
+}
+
+Ast Module::definitionOf(Ast Name) const {
+  return Name.is("identifier") && !Globals.contains(Name.text()) &&
+                 !isImported(Name.text())
+             ? Definitions.lookup(Name.text())
+             : Ast();
+}
+
 void Module::survey(Ast Node) {
   const StringRef Type = Node.type();
+  if (Type == "class_definition")
+    surveyClass(Node);
+  if (Type == "subscript" || Type == "match_statement")
+    noteTupleUse(Node.child(0));
   if (Type == "import_statement" || Type == "import_from_statement") {
     addImport(Node);
   } else if (Type == "assignment") {
@@ -86,6 +149,11 @@ void Module::survey(Ast Node) {
       Constants[Name.text()] = Ast();
     }
   } else if (Type == "call") {
+    // A checker takes the tuple; these take a size.
+    if (!isOneOf(Node.field("function").lastName(),
+                 {"bytes", "bytearray", "create_string_buffer", "int", "max"}))
+      for (const Ast Arg : argumentsOf(Node))
+        noteTupleUse(Arg);
     const api::Function *Api =
         api::findFunction(Node.field("function").lastName());
     // A wrapper class's own methods say nothing about the binding beneath.
@@ -128,6 +196,14 @@ void Module::addAssignment(Ast Assignment) {
       Value.is("call") ? Value.field("function").lastName() : "";
   if (llvm::is_contained({"CDLL", "WinDLL", "LoadLibrary", "dlopen"}, Callee))
     PlainLibraries.insert(Target.lastName());
+  if (isOneOf(Callee, {"Lock", "RLock"}))
+    Locks.insert(Target.lastName());
+  if (Target.is("attribute") && Target.field("object").text() != "self")
+    AssignedAttributes.insert(Target.lastName());
+  if (Target.type().contains("pattern") ||
+      (api::findFunction(Callee) &&
+       Source.code().contains((Target.text() + "[").str())))
+    noteTupleUse(Value);
   if (!Target.is("identifier"))
     return;
   if (Callee.contains_insensitive("import") && !argumentsOf(Value).empty())

@@ -29,6 +29,12 @@ public:
   ApiName apiNamedBy(Ast Callee, std::optional<size_t> Arguments) const;
   ApiName apiCalled(llvm::StringRef Name, Ast Receiver) const;
 
+  /// Whether the API functions of \p Receiver are seen to return tuples.
+  bool returnsTuples(Ast Receiver) const;
+  /// The one def or class that a name of the top level stands for, with its
+  /// decorators.
+  Ast definitionOf(Ast Name) const;
+
   /// The value of a global that is assigned once, to something simple.
   Ast constant(llvm::StringRef Name) const;
   std::string globalName(llvm::StringRef Name) const {
@@ -46,11 +52,22 @@ public:
   llvm::StringSet<> OwnMethods;
   /// The C types of cdef classes' fields.
   llvm::StringMap<const MaskedCython::Declaration *> FieldTypes;
+  /// The top level's functions and classes, with their decorators. None for a
+  /// name that is defined twice.
+  llvm::StringMap<Ast> Definitions;
+  /// The methods of classes that derive from another of this module.
+  llvm::StringSet<> SubclassMethods;
+  /// Each attribute that is assigned; one of `self` as `Class.name`.
+  llvm::StringSet<> AssignedAttributes;
+  /// The last names of what is assigned a new lock.
+  llvm::StringSet<> Locks;
   bool UsesCtypes = false;
 
 private:
   void survey(Ast Node);
   void surveyTopLevel(Ast Node);
+  void surveyClass(Ast Class);
+  void noteTupleUse(Ast Used);
   void addImport(Ast Statement);
   void addAssignment(Ast Assignment);
   void listRetrievals();
@@ -65,6 +82,7 @@ private:
   std::vector<std::string> StarImports;
   /// Names that hold a library opened with ctypes or cffi.
   llvm::StringSet<> PlainLibraries;
+  llvm::StringSet<> TupleReceivers;
   llvm::StringMap<Ast> Constants;
   llvm::StringMap<llvm::StringRef> ModuleFiles;
   /// Whether any call has the arguments of a binding that returns tuples, or
@@ -74,6 +92,11 @@ private:
   bool InstallsCheckers = false;
 };
 
+/// The def or class below any decorators.
+Ast undecorated(Ast Definition);
+/// The last name of `@a.b` or `@a.b(...)`.
+llvm::StringRef decoratorName(Ast Decorator);
+bool isDecoratedWith(Ast Definition, llvm::StringRef Name);
 /// The arguments of a call, in order.
 llvm::SmallVector<Ast, 4> argumentsOf(Ast Call);
 /// Calls \p Visit with each name that a target such as `a, (b, *c)` binds.

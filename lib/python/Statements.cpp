@@ -1,3 +1,4 @@
+#include "lib/api/Hints.h"
 #include "lib/python/Lowering.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -224,7 +225,10 @@ void Lowering::tryStatement(Ast Node) {
     else if (Each.is("else_clause"))
       Otherwise = Each.field("body");
     else if (Each.is("finally_clause"))
-      B.pushCleanup([this, Each] { block(Each.child(0)); });
+      B.pushCleanup([this, Each, Scope = Variables] {
+        const llvm::SaveAndRestore Inside(Variables, Scope);
+        block(Each.child(0));
+      });
   }
   if (Clauses.empty())
     block(Node.field("body"));
@@ -245,6 +249,13 @@ static ir::Op methodCall(Reg Object, StringRef Name, Builtin Otherwise) {
   return O;
 }
 
+bool Lowering::isLock(Ast Named) const {
+  const StringRef Name =
+      (Named.is("call") ? Named.field("function") : Named).lastName();
+  return api::hints(api::Hint::Lock, Name) ||
+         (!Name.empty() && Names.Locks.contains(Name));
+}
+
 void Lowering::withStatement(Asts Items, Ast Body) {
   const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
   if (Items.empty() || Nesting > ir::MaxNesting)
@@ -257,8 +268,13 @@ void Lowering::withStatement(Asts Items, Ast Body) {
   auto Rest = [&] { withStatement(Items.drop_front(), Body); };
   if (Name == "nogil" || Name == "gil")
     return Rest();
-  if (Name.contains_insensitive("lock") || Name.contains_insensitive("mutex"))
+  const auto Mark = B.mark();
+  if (isLock(Manager)) {
     B.builtin(Builtin::Lock);
+    B.pushCleanup([this] { B.named(Builtin::Lock, "release"); });
+  }
+  if (withGenerator(Manager, Item.field("alias"), Body, Rest))
+    return B.popTo(Mark);
 
   const unsigned Held = B.addVariable();
   B.store(B.variable(Held), value(Manager));
@@ -266,7 +282,6 @@ void Lowering::withStatement(Asts Items, Ast Body) {
       methodCall(B.load(B.variable(Held)), "__enter__", Builtin::Identity));
   if (Item.is("as_pattern"))
     assign(Item.field("alias"), Entered);
-  const auto Mark = B.mark();
   B.pushCleanup([this, Held] {
     ir::Op Exit =
         methodCall(B.load(B.variable(Held)), "__exit__", Builtin::Identity);
@@ -281,31 +296,86 @@ void Lowering::withStatement(Asts Items, Ast Body) {
   B.popTo(Mark);
 }
 
+void Lowering::matchSequence(Asts Patterns, Reg Subject, BlockId Otherwise) {
+  const auto Count = static_cast<int64_t>(Patterns.size());
+  const Reg Length = B.builtin(Builtin::Size, Subject);
+  B.ifElse(B.binary(ir::Operator::NotEqual, Length, B.integer(Count)),
+           [&] { B.jump(Otherwise); });
+  for (int64_t I = 0; I < Count; ++I)
+    matchPattern(Patterns[I], B.builtin(Builtin::Item, {Subject, B.integer(I)}),
+                 Otherwise);
+}
+
+static bool hasStar(llvm::ArrayRef<Ast> Patterns) {
+  return llvm::any_of(Patterns,
+                      [](Ast Each) { return Each.text().starts_with("*"); });
+}
+
+/// Binds the pattern's names, or jumps to \p Otherwise.
+void Lowering::matchPattern(Ast Pattern, Reg Subject, BlockId Otherwise) {
+  const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
+  const llvm::SaveAndRestore Place(B.Here, Names.span(Pattern));
+  if (Pattern.text() == "_")
+    return;
+  const Ast Plain =
+      Pattern.child(0).text() == Pattern.text() ? Pattern.child(0) : Ast();
+  const auto Parts = Plain.children();
+  if (Plain.is("dotted_name") && Parts.size() == 1)
+    return assign(Parts[0], Subject);
+  if ((Plain.is("tuple_pattern") || Plain.is("list_pattern")) &&
+      !hasStar(Parts) && Nesting < ir::MaxNesting) {
+    if (Plain.is("tuple_pattern") && Parts.size() == 1 &&
+        !Plain.text().drop_back().rtrim().ends_with(","))
+      return matchPattern(Parts[0], Subject, Otherwise);
+    return matchSequence(Parts, Subject, Otherwise);
+  }
+  const api::Constant *Known = Plain.is("dotted_name")
+                                   ? api::findConstant(Parts.back().text())
+                                   : nullptr;
+  Reg Matches = ir::NoReg;
+  if (Known || Plain.is("string") || Plain.is("integer")) {
+    Matches = B.binary(ir::Operator::Equal, Subject,
+                       Known ? B.constant(*Known) : value(Plain));
+  } else {
+    Matches = B.named(Builtin::Derive, Pattern.text(), Subject);
+    Pattern.walk([&](Ast Part) {
+      if (Part.is("dotted_name") && Part.children().size() == 1 &&
+          isLocal(Part.child(0)))
+        assign(Part.child(0), B.unknown(Subject));
+      return true;
+    });
+  }
+  const BlockId Next = B.newBlock();
+  B.branch(Matches, Next, Otherwise);
+  B.enter(Next);
+}
+
 void Lowering::matchStatement(Ast Node) {
-  const Reg Subject = value(Node.field("subject"));
+  auto Subjects = Node.children();
+  llvm::erase_if(Subjects, [](Ast Part) { return Part.is("block"); });
+  const Reg Subject = Subjects.size() == 1 ? value(Subjects[0])
+                                           : sequence(Subjects, Storage::Tuple);
   const BlockId Done = B.newBlock();
   for (const Ast Case : Node.field("body").children()) {
-    const Ast Pattern = Case.child(0);
-    const Ast Plain = Pattern.child(0);
-    const api::Constant *Known =
-        api::findConstant(Pattern.text().rsplit('.').second);
-    Reg Matches = B.integer(1);
-    if (Known || Plain.is("string") || Plain.is("integer")) {
-      Matches = B.binary(ir::Operator::Equal, Subject,
-                         Known ? B.integer(Known->Value) : value(Plain));
-    } else if (Pattern.text() != "_") {
-      Matches = B.named(Builtin::Derive, Pattern.text(), Subject);
-      Pattern.walk([&](Ast Part) {
-        if (Part.is("dotted_name") && Part.children().size() == 1 &&
-            isLocal(Part.child(0)))
-          assign(Part.child(0), B.unknown(Subject));
-        return true;
-      });
-    }
-    B.ifElse(Case.field("guard") ? B.unknown(Matches) : Matches, [&] {
-      block(Case.field("consequence"));
-      B.jump(Done);
-    });
+    auto Patterns = Case.children();
+    llvm::erase_if(Patterns, [](Ast Part) { return !Part.is("case_pattern"); });
+    const bool IsSequence = llvm::any_of(Case.children(/*Tokens=*/true),
+                                         [](Ast Part) { return Part.is(","); });
+    B.ifElse(
+        [&](BlockId Yes, BlockId No) {
+          if (Patterns.empty() || hasStar(Patterns))
+            return B.branch(B.unknown(Subject), Yes, No);
+          if (IsSequence)
+            matchSequence(Patterns, Subject, No);
+          else
+            matchPattern(Patterns[0], Subject, No);
+          if (const Ast Guard = Case.field("guard"))
+            condition(Guard.child(0), Yes, No);
+        },
+        [&] {
+          block(Case.field("consequence"));
+          B.jump(Done);
+        });
   }
   B.enter(Done);
 }

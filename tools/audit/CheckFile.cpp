@@ -59,6 +59,9 @@ public:
     return Shared.projectOf(Path).filesNaming(Identifier, Path,
                                               isPythonFamily(Kind));
   }
+  std::string text(StringRef Other) override {
+    return llvm::expectedToOptional(Shared.read(Other.str())).value_or("");
+  }
   std::unique_ptr<ir::Unit> load(StringRef Other,
                                  ArrayRef<std::string> Wanted) override;
 

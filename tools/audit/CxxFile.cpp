@@ -164,6 +164,11 @@ Expected<CxxFile::Parsed> CxxFile::parseMended(cxx::Input &Main) {
   for (const cxx::MacroHead &Head : Tokens.Heads)
     if ((*First)->errorsIn(Path, Head.Begin, Head.End) > 0)
       Mended.Macros[Head.Name] = {cxx::MacroValue::Head};
+  for (const cxx::MacroHead &Word : Tokens.Decorations)
+    if ((*First)->errorsIn(Path, Word.Begin, Word.End) > 0 &&
+        (*First)->isUnknownWord(Word.Name))
+      Mended.Macros.try_emplace(Word.Name,
+                                cxx::MacroValue{cxx::MacroValue::Empty});
   pinSkippedClass(**First, Mended.Macros);
   // What the blocks then lack is found on the next parse.
   if (Mended.Macros.size() > Main.Macros.size()) {

@@ -36,6 +36,31 @@ static bool mayNameDefinition(ArrayRef<Word> Words, size_t Index) {
          (Index > 0 && Words[Index - 1].Kind == tok::amp);
 }
 
+static bool spellsApi(const Word &W) {
+  return W.Kind == tok::string_literal && api::findFunction(W.Text.trim('"'));
+}
+
+/// Adds the pointers that the statement around \p Index may set, as in
+/// `get = dlsym(library, "name")` or `load(&get, "name")`.
+template <typename List>
+static void addPointersSet(ArrayRef<Word> Words, size_t Index, List &Names) {
+  constexpr size_t Reach = 40;
+  size_t Start = Index;
+  while (Start > 0 && Index - Start < Reach &&
+         Words[Start - 1].Kind != tok::semi)
+    --Start;
+  const ArrayRef<Word> Statement =
+      Words.drop_front(Start).take_front(2 * Reach).take_until(
+          [](const Word &W) { return W.Kind == tok::semi; });
+  const bool Assigns = llvm::any_of(
+      Statement, [](const Word &W) { return W.Kind == tok::equal; });
+  for (const auto &[W, Next] : llvm::zip(Statement, llvm::drop_begin(Statement)))
+    if (W.isName() &&
+        (Assigns ? Next.Kind == tok::equal
+                 : Next.Kind == tok::comma || Next.Kind == tok::r_paren))
+      Names.push_back(hashOf(W.Text));
+}
+
 namespace {
 
 /// Cuts a file into definitions by its braces, with all #if arms run together.
@@ -71,6 +96,8 @@ void Summariser::use(FileSummary::Definition &User, ArrayRef<Word> Words) {
     if (mayNameDefinition(Words, Index) ||
         (Result.NamesApi && Words[Index].isName()))
       User.Uses.push_back(hashOf(Words[Index].Text));
+    if (Result.NamesApi && spellsApi(Words[Index]))
+      addPointersSet(Words, Index, User.Names);
     User.NamesApi |= Result.NamesApi && Names.isMentionedIn(Words[Index].Text);
   }
 }
@@ -168,6 +195,8 @@ void Summariser::code(ArrayRef<Word> Words) {
         define(Head).Names = {hashOf(Using[1].Text)};
       else if (!Head.empty() && Head.front().Text == "typedef")
         define(Head).Names = {hashOf(Head.back().Text)};
+      else if (Result.NamesApi && llvm::any_of(Head, spellsApi))
+        define(Head);
     }
     Head.clear();
   }

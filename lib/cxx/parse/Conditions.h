@@ -15,6 +15,7 @@ struct MacroValue {
     Number,
     Function, ///< Takes any arguments and gives Value.
     Opaque,   ///< Defined as something else.
+    Empty,    ///< Gives nothing.
     Head,     ///< Takes any arguments and gives the head of a new function.
   };
   Kind Is = Undefined;

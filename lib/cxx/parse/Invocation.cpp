@@ -58,6 +58,8 @@ static std::optional<std::string> toolkitHeaders() {
 static std::string pinFlag(const std::string &Name, MacroValue Pin) {
   if (Pin.Is == MacroValue::Undefined)
     return "-U" + Name;
+  if (Pin.Is == MacroValue::Empty)
+    return "-D" + Name + "=";
   if (Pin.Is == MacroValue::Head)
     return "-D" + Name + "(...)=void __cujit_block(__COUNTER__)()";
   return "-D" + Name + (Pin.Is == MacroValue::Function ? "(...)=" : "=") +

@@ -31,6 +31,7 @@ private:
   void openArm(StringRef Keyword, ArrayRef<Word> Line, int Parent,
                int Previous);
   void openBlock(ArrayRef<Word> Before, const Word &Brace);
+  void addDecorations(ArrayRef<Word> Before);
   void word(ArrayRef<Word> Words, size_t Index, StringRef Macro);
 
   StringRef Text;
@@ -75,6 +76,48 @@ static bool looksLikeOption(StringRef Literal) {
          llvm::isAlpha(Literal.ltrim('-').front());
 }
 
+/// The unqualified names that start a head, outside template arguments, with
+/// one word for each qualified name. The last is what the head defines.
+static llvm::SmallVector<const Word *> leadingNames(ArrayRef<Word> Before) {
+  static constexpr StringRef Specifiers[] = {
+      "const",  "constexpr", "extern",   "final",
+      "inline", "static",    "template", "typename"};
+  llvm::SmallVector<const Word *> Found;
+  int Angles = 0;
+  for (const auto &[Index, W] : llvm::enumerate(Before)) {
+    Angles += (W.Kind == tok::less) - (W.Kind == tok::greater) -
+              2 * (W.Kind == tok::greatergreater);
+    if (Angles != 0)
+      continue;
+    if (llvm::is_contained({tok::l_paren, tok::colon, tok::equal}, W.Kind))
+      break;
+    if (W.isName() && !llvm::is_contained(Specifiers, W.Text) &&
+        (Index + 1 == Before.size() ||
+         Before[Index + 1].Kind != tok::coloncolon))
+      Found.push_back(&W);
+  }
+  return Found;
+}
+
+void Scanner::addDecorations(ArrayRef<Word> Before) {
+  llvm::SmallVector<const Word *> Leading = leadingNames(Before);
+  if (Leading.size() < 3)
+    return;
+  const unsigned Begin = placeOf(*Leading.front()).Offset;
+  const Word &Name = *Leading.pop_back_val();
+  const size_t Count = Leading.size();
+  llvm::erase_if(Leading, [](const Word *W) {
+    return W->Text.size() < 3 || llvm::any_of(W->Text, llvm::isLower);
+  });
+  // One of the words must be the type.
+  if (Leading.size() == Count)
+    return;
+  const auto End =
+      static_cast<unsigned>(placeOf(Name).Offset + Name.Text.size() + 1);
+  for (const Word *W : Leading)
+    Result.Decorations.push_back({W->Text.str(), Begin, End});
+}
+
 void Scanner::openBlock(ArrayRef<Word> Before, const Word &Brace) {
   if (Depth > 0) {
     ++Depth;
@@ -92,6 +135,7 @@ void Scanner::openBlock(ArrayRef<Word> Before, const Word &Brace) {
     return;
   Depth = 1;
   Head.reset();
+  addDecorations(Before);
   if (Before.size() > 2 && Before[0].isName() &&
       llvm::none_of(Before[0].Text, llvm::isLower) &&
       Before[1].Kind == tok::l_paren && Before.back().Kind == tok::r_paren)

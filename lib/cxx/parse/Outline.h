@@ -52,6 +52,9 @@ struct Outline {
   std::vector<Mention> Mentions;
   std::vector<Include> Includes;
   std::vector<MacroHead> Heads; ///< Only those with a mention in their block.
+  /// Words in capitals, such as JNIEXPORT, that a definition's head has besides
+  /// its type. Each ends with the head's name.
+  std::vector<MacroHead> Decorations;
   bool UsesCxx = false;
   bool UsesCuda = false;
 

@@ -160,6 +160,20 @@ MacroValue ParsedFile::macroAt(StringRef Name, StringRef Path,
   return {MacroValue::Opaque};
 }
 
+bool ParsedFile::isUnknownWord(StringRef Name) const {
+  const IdentifierInfo *Word =
+      Self->Instance->getPreprocessor().getIdentifierInfo(Name);
+  return !Word->hadMacroDefinition() &&
+         llvm::none_of(
+             Self->Instance->getASTContext().getTranslationUnitDecl()->lookup(
+                 Word),
+             [](const NamedDecl *Each) {
+               return isa<TypeDecl>(Each) &&
+                      (!isa<TagDecl>(Each) ||
+                       cast<TagDecl>(Each)->getDefinition());
+             });
+}
+
 size_t ParsedFile::errorsIn(StringRef Path, unsigned Begin,
                             unsigned End) const {
   return Self->countIn(Path, Self->Errors.Places, Begin, End);
