@@ -217,7 +217,8 @@ Lowering::Operand Lowering::call(const CallSite &Call) {
     const bool IsShifted = Lost && *Lost < Call.Args.size() && Call.Direct &&
                            !Call.Direct->isNoReturn() &&
                            !Source.isSystem(Call.Direct->getLocation());
-    Result = callFunction(IsShifted ? nullptr : Call.Direct, IsFatal ? "FATAL" : Callee.Name,
+    Result = callFunction(IsShifted ? nullptr : Call.Direct,
+                          IsFatal ? "FATAL" : Callee.Name,
                           HasObject ? objectOf(Callee) : ir::NoReg, Call.Args);
   } else {
     Result = callIndirectly(value(Call.CalleeExpr),

@@ -17,7 +17,8 @@ class UnitLowering {
 public:
   UnitLowering(const clang::ASTContext &Context, const api::Recognizer &Names,
                ir::Unit &Result, Places &Source, const ApiPointers &Pointers)
-      : Context(Context), Names(Names), Result(Result), Source(Source), Pointers(Pointers) {}
+      : Context(Context), Names(Names), Result(Result), Source(Source),
+        Pointers(Pointers) {}
 
   /// The key of \p Callee, which is lowered in turn if it is near enough.
   std::string request(const clang::FunctionDecl &Callee);
@@ -80,6 +81,7 @@ private:
   void ifStatement(const clang::IfStmt &If);
   void loop(const clang::Expr *Condition, const clang::Stmt *Body,
             const clang::Expr *Step, bool TestFirst = true);
+  void releaseAtScopeEnd(clang::QualType Lock);
   void rangeFor(const clang::CXXForRangeStmt &For);
   void switchStatement(const clang::SwitchStmt &Switch);
   void tryStatement(const clang::CXXTryStmt &Try);
@@ -92,7 +94,6 @@ private:
   /// Follows the words of a statement that was lost, as far as control goes.
   void lostStatement(llvm::ArrayRef<llvm::StringRef> Words, Reg Result);
   void lostReturn();
-  void releaseAtScopeEnd(clang::QualType Lock);
   void doubtMacroBody(clang::SourceLocation After,
                       clang::SourceLocation Before);
 

@@ -45,7 +45,8 @@ static std::optional<llvm::SmallVector<Slot>> parametersOf(Ast Function) {
 }
 
 /// False if an argument has a star or fits no slot.
-static bool matchArguments(llvm::MutableArrayRef<Slot> Slots, llvm::ArrayRef<Ast> Args) {
+static bool matchArguments(llvm::MutableArrayRef<Slot> Slots,
+                           llvm::ArrayRef<Ast> Args) {
   for (const auto &[Index, Arg] : llvm::enumerate(Args)) {
     size_t At = Index;
     if (Arg.is("keyword_argument")) {
@@ -157,7 +158,8 @@ std::optional<Reg> Lowering::dataclass(Ast Class, Asts Args) {
         Member.is("expression_statement") ? Member.child(0) : Ast();
     const StringRef Type = Declared.field("type").text();
     if (Method == "__init__" || Type.contains("InitVar") ||
-        Type.contains("KW_ONLY") || (Declared && Declared.text().contains("kw_only")))
+        Type.contains("KW_ONLY") ||
+        (Declared && Declared.text().contains("kw_only")))
       return std::nullopt;
     HasPostInit |= Method == "__post_init__";
     const Ast Default = Declared.field("right");

@@ -75,7 +75,8 @@ Reg Lowering::callApi(Ast Node, Ast Callee, const ApiName &Called, Asts Args) {
       !Before.split('=').first.contains(',') &&
       (Before.rtrim().ends_with("=") || Before.trim().empty()))
     O.Binding = ir::Convention::Raises;
-  // A method that only has the name may take the tuple apart, as a checker does.
+  // A method that only has the name may take the tuple apart, as a checker
+  // does.
   const bool MayBeChecked = !Called.Declared &&
                             O.Binding == ir::Convention::Tuple &&
                             Called.Api->Does == api::Action::QuerySize &&

@@ -54,7 +54,8 @@ static void addPointersSet(ArrayRef<Word> Words, size_t Index, List &Names) {
           [](const Word &W) { return W.Kind == tok::semi; });
   const bool Assigns = llvm::any_of(
       Statement, [](const Word &W) { return W.Kind == tok::equal; });
-  for (const auto &[W, Next] : llvm::zip(Statement, llvm::drop_begin(Statement)))
+  for (const auto &[W, Next] :
+       llvm::zip(Statement, llvm::drop_begin(Statement)))
     if (W.isName() &&
         (Assigns ? Next.Kind == tok::equal
                  : Next.Kind == tok::comma || Next.Kind == tok::r_paren))

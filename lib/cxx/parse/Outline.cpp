@@ -79,9 +79,9 @@ static bool looksLikeOption(StringRef Literal) {
 /// The unqualified names that start a head, outside template arguments, with
 /// one word for each qualified name. The last is what the head defines.
 static llvm::SmallVector<const Word *> leadingNames(ArrayRef<Word> Before) {
-  static constexpr StringRef Specifiers[] = {
-      "const",  "constexpr", "extern",   "final",
-      "inline", "static",    "template", "typename"};
+  static constexpr StringRef Specifiers[] = {"const",    "constexpr", "extern",
+                                             "final",    "inline",    "static",
+                                             "template", "typename"};
   llvm::SmallVector<const Word *> Found;
   int Angles = 0;
   for (const auto &[Index, W] : llvm::enumerate(Before)) {
