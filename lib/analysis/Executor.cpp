@@ -1,6 +1,7 @@
 #include "lib/analysis/Executor.h"
 #include "lib/analysis/Merge.h"
 #include "lib/analysis/Operation.h"
+#include "lib/analysis/Trace.h"
 #include "lib/api/Hints.h"
 
 namespace cujit::analysis {
@@ -147,6 +148,7 @@ void Executor::runBlock(Frame &F, ir::BlockId Id, std::vector<State> Paths,
     } else {
       Paths = std::move(Next.Normal);
     }
+    traceStep(*F.Call, Id, O, Paths);
     if (Paths.empty() || Steps > Budget)
       return;
   }
@@ -256,8 +258,11 @@ std::vector<Value> Executor::rootArguments(const ir::Function &Fn,
     }
     SymbolInfo Info;
     Info.From = IsSelf ? Origin::Member : Origin::Argument;
-    if (api::hints(api::Hint::Version, Fn.Variables[I].Name))
-      Info.From = Origin::OtherVersion;
+    if (api::hints(api::Hint::Version, Fn.Variables[I].Name)) {
+      SymbolInfo Version;
+      Version.From = Origin::OtherVersion;
+      Info.Sources.push_back(Shared.freshSymbol(std::move(Version)));
+    }
     Args.push_back(Value::symbol(Shared.freshSymbol(std::move(Info))));
     const std::string &Class = IsSelf ? Fn.Class : Fn.Variables[I].Class;
     if (!Class.empty()) {
