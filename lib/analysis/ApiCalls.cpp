@@ -377,8 +377,9 @@ void ApiModel::takeEffect() {
   case Action::Destroy:
     if (H && !H->DestroyedAt)
       H->DestroyedAt = Call.At;
+    // hiprtc leaves the handle set.
     if (const Argument *Address = Call.argument(Role::HandleAddress);
-        Address && !returnsResults() &&
+        Address && !returnsResults() && Fn.Lib != api::Library::Hiprtc &&
         (Address->Held.isReference() || !X.isPython()))
       setResult(Role::HandleAddress, Value::number(0));
     return;

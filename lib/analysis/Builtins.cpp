@@ -364,6 +364,8 @@ static Value dispatch(Operation &X) {
     return copyObject(X);
   case Builtin::Destroy:
     return destroy(X);
+  case Builtin::Retarget:
+    return retarget(X);
   case Builtin::Own:
     return own(X);
   case Builtin::Lock:

@@ -1,4 +1,5 @@
 // Calls of API functions, of the user's functions and of unknown ones.
+#include "lib/api/Names.h"
 #include "lib/cxx/Lowering.h"
 
 using namespace clang;
@@ -71,7 +72,8 @@ Reg Lowering::callFunction(const FunctionDecl *Callee, StringRef Name, Reg Self,
     O.Args.push_back(Self);
     O.ReadOnlyArgs = Method && Method->isConst() ? 1 : 0;
     // A getter gives the same answer each time.
-    if (Args.empty() &&
+    if ((Args.empty() ||
+         (IsSystem && Method && isOneOf(Name, {"count", "contains"}))) &&
         (Method ? Method->isConst() && !Callee->getReturnType()->isVoidType()
                 : Name == "get" || Name == "handle"))
       O.Flags |= ir::Pure;

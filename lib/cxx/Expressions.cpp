@@ -266,6 +266,29 @@ Lowering::Operand Lowering::conditional(const AbstractConditionalOperator &E) {
   return Chosen;
 }
 
+/// The step of a pointer in bytes: 0 for a class, whose layout may be broken.
+static int64_t pointeeSize(QualType Type, const ASTContext &Context) {
+  if (Type.isNull() || !Type->isPointerType() ||
+      Type->getPointeeType()->isVoidType())
+    return 1;
+  if (Type->getPointeeType()->getBaseElementTypeUnsafe()->isRecordType())
+    return 0;
+  return std::max<int64_t>(sizeOf(Type->getPointeeType(), Context), 1);
+}
+
+/// Whether the new type is narrower, and too narrow for an output's size.
+static bool mayCutSize(const CastExpr &E, const ASTContext &Context) {
+  constexpr unsigned AmpleBits = 32;
+  const Expr &Inner = *E.getSubExpr();
+  if (E.isValueDependent() || E.containsErrors() ||
+      !E.getType()->isBuiltinType() || !E.getType()->isIntegerType() ||
+      !Inner.getType()->isBuiltinType() || !Inner.getType()->isIntegerType())
+    return false;
+  const unsigned Bits = Context.getIntWidth(E.getType());
+  return Bits < AmpleBits && Bits < Context.getIntWidth(Inner.getType()) &&
+         !Inner.isEvaluatable(Context);
+}
+
 Lowering::Operand Lowering::cast(const CastExpr &E) {
   const Expr *Inner = E.getSubExpr();
   switch (E.getCastKind()) {
@@ -279,6 +302,19 @@ Lowering::Operand Lowering::cast(const CastExpr &E) {
     const Reg Tested = value(Inner);
     return B.binary(Operator::NotEqual, Tested, B.integer(0));
   }
+  case CK_BitCast: {
+    const int64_t Old = pointeeSize(Inner->getType(), Unit.Context);
+    const int64_t New = pointeeSize(E.getType(), Unit.Context);
+    if (Old == New)
+      return lower(Inner);
+    const Reg Pointer = value(Inner);
+    return B.builtin(Builtin::Retarget,
+                     {Pointer, B.integer(Old), B.integer(New)});
+  }
+  case CK_IntegralCast:
+    if (!mayCutSize(E, Unit.Context))
+      return lower(Inner);
+    return B.named(Builtin::Derive, E.getCastKindName(), value(Inner));
   case CK_IntegralToFloating:
   case CK_FloatingToIntegral:
     return B.named(Builtin::Derive, E.getCastKindName(), value(Inner));
