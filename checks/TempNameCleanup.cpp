@@ -11,7 +11,9 @@ static bool comesFromCaller(const State &S, Symbol Name) {
     return S.info(Each).From == Origin::Argument;
   };
   const SymbolInfo &Info = S.info(Name);
-  const bool IsField = Info.From == Origin::Unknown && !Info.MadeAt;
+  const bool IsField = Info.From == Origin::Unknown &&
+                       (!Info.MadeAt || Info.MadeAt->Code == ir::Opcode::Load ||
+                        Info.MadeAt->Which == ir::Builtin::Item);
   return IsArgument(Name) ||
          (IsField && llvm::any_of(Info.Sources, IsArgument));
 }

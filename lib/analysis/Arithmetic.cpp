@@ -198,6 +198,12 @@ Value pureResult(Operation &X, std::string Call, bool Revealing) {
       Key << '"' << O->Text;
       continue;
     }
+    // Two copies of one unknown text are the same argument.
+    if (O && Arg.isReference() && O->Kind == Storage::String && O->SameAs &&
+        !O->Epoch) {
+      Key << '=' << O->SameAs;
+      continue;
+    }
     Key << ',' << Arg.Target << ':' << Arg.Amount.constant();
     for (const auto &[S, Factor] : Arg.Amount.parts())
       Key << '+' << S << '*' << Factor;

@@ -150,7 +150,7 @@ void appendText(Operation &X, const Argument &Target, const Object &Tail) {
     return;
   const Term Before = X.S.lengthOf(Id);
   const bool AddsTerminator = Tail.Text == StringRef("\0", 1);
-  if (!AddsTerminator)
+  if (!AddsTerminator && !Tail.Zeroed)
     X.use(Use::Extend, {Value::reference(Id), Target.Where}, Before);
   const Term Added = lengthOrUnknown(X, Tail);
 

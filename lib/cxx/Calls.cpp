@@ -68,6 +68,10 @@ Reg Lowering::callFunction(const FunctionDecl *Callee, StringRef Name, Reg Self,
   O.Flags = (IsResolved ? 0 : ir::Unparsed) | (IsSystem ? ir::System : 0) |
             (Callee && Callee->isNoReturn() ? ir::NoReturn : 0);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  // A virtual method that does nothing is there to be overridden.
+  if (IsResolved && Method && Method->isVirtual() &&
+      !isa<CXXDestructorDecl>(Method) && Method->hasTrivialBody())
+    O.Name = Name.str();
   if (Self) {
     O.Args.push_back(Self);
     O.ReadOnlyArgs = Method && Method->isConst() ? 1 : 0;

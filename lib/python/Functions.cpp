@@ -167,7 +167,7 @@ static bool keepsFunction(const Module &Names, Ast Decorator) {
          StringRef(Dotted).starts_with("unittest.skip") ||
          isOneOf(decoratorName(Decorator),
                  {"staticmethod", "classmethod", "property", "setter",
-                  "cached_property", "wraps", "cache", "lru_cache"});
+                  "cached_property", "wraps"});
 }
 
 /// Whether a call of its name may run something else.
