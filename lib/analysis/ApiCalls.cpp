@@ -99,7 +99,10 @@ bool ApiModel::bindArguments(size_t First) {
     }
     Call.Args[Position] = X.argument(I);
   }
-  return true;
+  // A keyword that repeats an argument leaves another one out.
+  return llvm::all_of(Wanted, [&](size_t Position) {
+    return Call.Args[Position].Held.Is != Value::Unset;
+  });
 }
 
 Value ApiModel::handleValue() {

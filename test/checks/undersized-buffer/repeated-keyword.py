@@ -1,0 +1,5 @@
+from cuda.bindings import nvrtc
+
+
+def no_destination(prog):
+    nvrtc.nvrtcGetPTX(prog, prog=prog)  # SITE: unknown
