@@ -1,7 +1,5 @@
 #include "checks/Check.h"
 
-using llvm::StringRef;
-
 namespace cujit::checks {
 
 static constexpr size_t MaxBranchNotes = 3;

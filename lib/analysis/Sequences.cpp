@@ -171,7 +171,8 @@ Value pointerInto(Operation &X, bool AtEnd) {
               X.S.find(Id)->Kind == Storage::Unknown && !X.S.find(Id)->Length))
     return X.arg(0);
   // Older pointers follow storage that is moved, but its container has none.
-  if (const Object &Owner = *X.S.find(Id); Owner.Moved && !X.arg(0).Raw &&
+  if (const Object &Owner = *X.S.find(Id);
+      Owner.Moved && !X.arg(0).Raw &&
       (Owner.Kind == Storage::Vector || Owner.Kind == Storage::String))
     return X.unknown();
   Value Pointer = X.arg(0).isReference() ? X.arg(0) : Value::reference(Id);

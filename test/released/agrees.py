@@ -1,6 +1,6 @@
 """Compares a file that a release wrote with the one that this version writes.
 
-Usage: compare.py fields|findings|fingerprints|entries RELEASED CURRENT
+Usage: agrees.py fields|findings|fingerprints|entries RELEASED CURRENT
 """
 
 from __future__ import annotations
