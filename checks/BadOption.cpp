@@ -219,8 +219,10 @@ private:
       Found.note(Each.MadeAt, "the option is written here");
       // A flag that is added under a condition, or copied from a list of
       // another's, may be meant for another compiler.
+      const bool IsCopied =
+          spanOf(Each.MadeAt).Begin < spanOf(List->MadeAt).Begin;
       const bool IsSure = Fault != api::OptionFault::OfNvcc ||
-                          (!List->Loose && !List->Open) ||
+                          (!List->Loose && !List->Open && !IsCopied) ||
                           spanOf(List->MadeAt).contains(spanOf(Each.MadeAt));
       // Code out of view may have taken it off the list.
       Found.StrictOnly = IsDropped || !IsSure || List->Epoch;
