@@ -51,6 +51,9 @@ public:
         return Each.Cause && Earlier->Cause == Each.Cause &&
                Earlier->Found.At.At != Each.Found.At.At &&
                Earlier->Found.Level == Each.Found.Level &&
+               Earlier->Found.OnGuess == Each.Found.OnGuess &&
+               Earlier->Found.AfterFailedDestroy ==
+                   Each.Found.AfterFailedDestroy &&
                Earlier->Found.StrictOnly == Each.Found.StrictOnly;
       });
       const ir::Op *Use = Each.Found.At.At;

@@ -16,3 +16,12 @@ void mayNotReturn(nvrtcProgram prog, size_t *size) {
   }
   nvrtcGetPTXSize(prog, size);
 }
+
+void strictUseComesFirst(nvrtcProgram prog, size_t *size) {
+  nvrtcProgram copy = prog;
+  if (nvrtcDestroyProgram(&prog) != NVRTC_SUCCESS) {
+    nvrtcGetProgramLogSize(copy, size); // STRICT: already destroyed
+    return;
+  }
+  nvrtcGetPTXSize(copy, size); // FINDING: already destroyed
+}
