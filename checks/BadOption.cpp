@@ -1,5 +1,6 @@
 // An option list has a wrong count, value or spelling.
 #include "checks/Check.h"
+#include "lib/api/Hints.h"
 #include "lib/api/Options.h"
 
 namespace cujit::checks {
@@ -201,7 +202,7 @@ private:
     const Object *List = Passed ? S.objectOf(Passed->Held) : nullptr;
     // A test may be after the very error.
     if (!List || S.Unsure || followsObject() ||
-        llvm::StringRef(root().Name).contains_insensitive("test"))
+        api::hints(api::Hint::Test, root().Name))
       return;
     llvm::StringRef Previous;
     for (const Option &Each : Call.Options->Known) {

@@ -1,6 +1,7 @@
 // Code is fetched that the compile did not produce.
 #include "checks/Check.h"
 #include "lib/analysis/CompileOptions.h"
+#include "lib/api/Hints.h"
 
 namespace cujit::checks {
 
@@ -145,7 +146,7 @@ private:
     if (!H.CreatedAt || H.Lib == api::Library::NvFatbin || !Variable ||
         Variable->External || Variable->Static ||
         S.world().identity(Via).Parent ||
-        llvm::StringRef(root().Name).contains_insensitive("test"))
+        api::hints(api::Hint::Test, root().Name))
       return;
     Draft Found = draft(W.Call->At, S, Severity::Warning,
                         "the " + W.Output->Noun +

@@ -19,3 +19,8 @@ void mistaken(nvrtcProgram prog) {
   const char *flags[] = {"--expt-relaxed-constexpr"};
   nvrtcCompileProgram(prog, 1, flags); // FINDING: an option of nvcc
 }
+
+void buildLatest(nvrtcProgram prog) {
+  const char *flags[] = {"-O3"};
+  nvrtcCompileProgram(prog, 1, flags); // FINDING: an option of nvcc
+}
