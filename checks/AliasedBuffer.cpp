@@ -87,7 +87,7 @@ public:
       const Object *Buffer = S.find(V.Target);
       const bool ByReference =
           Buffer && (V.Raw || (ir::isPythonLike(root().Owner->Lang) &&
-                               !Buffer->isPythonText()));
+                               !Buffer->isImmutableText()));
       if (!ByReference || !Buffer->Static || !Buffer->Holds)
         continue;
       Draft Found = draft(Buffer->Holds->FetchedAt, S, Severity::Warning,
@@ -156,7 +156,7 @@ private:
     if (!Buffer || !Buffer->Holds || !Buffer->Holds->Overwrote ||
         followsObject())
       return;
-    const Content &Now = *Buffer->Holds;
+    const HeldOutput &Now = *Buffer->Holds;
     const bool WantsOld =
         V.Expects == Now.Overwrote || (AsImage && Now.Output->isLog());
     if (!WantsOld || Now.Overwrote == Now.FetchedAt.At)

@@ -103,7 +103,7 @@ private:
     if (!Count.Held.isNumber() || (!O && !List.Held.isNull()) ||
         followsObject())
       return;
-    if (O && O->isPythonText() && !Count.Held.isNull())
+    if (O && O->isImmutableText() && !Count.Held.isNull())
       return submit(std::move(
           draft(Call.At, S,
                 Call.Binding == ir::Convention::Tuple ? Severity::Warning
@@ -149,7 +149,7 @@ private:
       }
       submit(std::move(Found));
     } else if (O && Excess.isConstant() && Excess.constant() < 0 &&
-               Count.Held.asConstant() && !O->Loose &&
+               Count.Held.asConstant() && !O->HasOptionalItems &&
                O->Length == static_cast<int64_t>(O->Items.size()) &&
                !O->Items.back().Held.isNull() && !isChosen(Count, Call)) {
       Draft Found = draft(Call.At, S, Severity::Warning,
@@ -222,9 +222,10 @@ private:
       // another's, may be meant for another compiler.
       const bool IsCopied =
           spanOf(Each.MadeAt).Begin < spanOf(List->MadeAt).Begin;
-      const bool IsSure = Fault != api::OptionFault::OfNvcc ||
-                          (!List->Loose && !List->Open && !IsCopied) ||
-                          spanOf(List->MadeAt).contains(spanOf(Each.MadeAt));
+      const bool IsSure =
+          Fault != api::OptionFault::OfNvcc ||
+          (!List->HasOptionalItems && !List->HasUnlistedItems && !IsCopied) ||
+          spanOf(List->MadeAt).contains(spanOf(Each.MadeAt));
       // Code out of view may have taken it off the list.
       Found.StrictOnly = IsDropped || !IsSure || List->Epoch;
       submit(std::move(Found));

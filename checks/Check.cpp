@@ -54,7 +54,7 @@ fix::Retrieval retrievalOf(const Write &W, const State &S) {
           spanOf(H ? H->queryFor(W.Output) : nullptr)};
 }
 
-fix::Retrieval retrievalOf(const Content &Held, const State &S) {
+fix::Retrieval retrievalOf(const HeldOutput &Held, const State &S) {
   const ir::Op &Call = *Held.FetchedAt.At;
   const Handle *H = S.findHandle(S.info(Held.Size).Handle);
   return {api::findFunction(Held.Output->Getter), Call.Binding, Call.Where,

@@ -100,7 +100,7 @@ bool isPython(Place At);
 ir::Span spanOf(const ir::Span *Where);
 ir::Span spanOf(const ir::Op *At);
 fix::Retrieval retrievalOf(const Write &W, const State &S);
-fix::Retrieval retrievalOf(const Content &Held, const State &S);
+fix::Retrieval retrievalOf(const HeldOutput &Held, const State &S);
 /// Asks for a fresh writable buffer in place of the bytes that \p W fills.
 fix::WritableBytes writableBytes(const Write &W, const State &S);
 

@@ -16,8 +16,8 @@ public:
     const Object *Buffer = S.objectOf(Pointer);
     if (!Buffer || (!Buffer->ReadOnly && !Pointer.ConstView))
       return;
-    Draft Found = Buffer->isPythonText() ? aboutBytes(W, S, *Buffer)
-                                         : aboutConst(W, S, *Buffer);
+    Draft Found = Buffer->isImmutableText() ? aboutBytes(W, S, *Buffer)
+                                            : aboutConst(W, S, *Buffer);
     Faults.emplace_back(*W.Call, std::move(Found));
   }
 

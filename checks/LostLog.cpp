@@ -201,9 +201,9 @@ private:
   void checkLoad(const ApiCall &Call, const State &S) {
     const Object *Image = S.objectOf(Call.argument(api::Role::Image)->Held);
     const Argument *Keys = Call.argument(api::Role::JitKeys);
-    const bool MayAskForLog =
-        Keys && !Keys->Held.isNull() &&
-        (!S.find(Keys->Held.Target) || S.find(Keys->Held.Target)->Open);
+    const bool MayAskForLog = Keys && !Keys->Held.isNull() &&
+                              (!S.find(Keys->Held.Target) ||
+                               S.find(Keys->Held.Target)->HasUnlistedItems);
     if (MayAskForLog ||
         (Image && (Image->Lender || (Image->Holds && Image->Holds->Binary))))
       return;

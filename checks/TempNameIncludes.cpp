@@ -51,8 +51,8 @@ public:
          CallersName ? Compiles : decltype(Compiles)()) {
       const Object *List = S.objectOf(Call.argument(api::Role::Options)->Held);
       // Options that unknown code has worked on may include the folder by now.
-      const bool Unseen =
-          List && List->Open && (List->Epoch || !isFromCaller(*List, S));
+      const bool Unseen = List && List->HasUnlistedItems &&
+                          (List->Epoch || !isFromCaller(*List, S));
       if (Unseen ||
           llvm::any_of(Call.Options->Known, [&, &Path = S](const Option &Each) {
             return mayRestoreFolder(Each, CallersName, Path);

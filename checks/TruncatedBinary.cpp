@@ -10,7 +10,7 @@ public:
   using Check::Check;
 
   void onUse(const Use &U, const State &S) override {
-    const std::optional<Content> &Held = U.Used->Holds;
+    const std::optional<HeldOutput> &Held = U.Used->Holds;
     if (!Held || !Held->Binary || U.Subject.Amount != Held->Start)
       return;
     const Term Size = Term::of(Held->Size);

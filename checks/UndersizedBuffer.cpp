@@ -182,7 +182,7 @@ private:
       Found.note(H->CompiledAt.At, "this compile changes the size");
 
     if (W.Destination.Held.Amount != 0 || W.Output->elementSize() > 1 ||
-        (Buffer.ReadOnly && !Buffer.isPythonText()))
+        (Buffer.ReadOnly && !Buffer.isImmutableText()))
       Found.WhyNoFix = "the destination is not the start of a writable buffer";
     else if (W.Call->NamedAt && OfOtherOutput)
       Found.WhyNoFix = "this call may fetch the other output too";

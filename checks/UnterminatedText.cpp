@@ -73,13 +73,14 @@ private:
     const Object &Text = *U.Used;
     // PTX from elsewhere often has its terminator within the string.
     return Text.Kind == Storage::Vector && !Text.Epoch && Text.Items.empty() &&
-           !Text.Loose && Text.Length && Text.SizedAt == Text.MadeAt &&
+           !Text.HasOptionalItems && Text.Length &&
+           Text.SizedAt == Text.MadeAt &&
            (U.How == Use::CString || Text.hasExactText()) &&
            llvm::is_contained(BareCopies, std::pair(Text.MadeAt, *Text.Length));
   }
 
   void checkLog(const Use &U, const State &S) const {
-    const Content &Log = *U.Used->Holds;
+    const HeldOutput &Log = *U.Used->Holds;
     // ctypes' .value stops at the end of the buffer; a raw pointer does not.
     if (U.How != Use::CString || !U.Subject.Raw || Log.Terminated != false ||
         Log.Output->Terminated ||

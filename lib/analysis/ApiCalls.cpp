@@ -14,11 +14,12 @@ namespace {
 
 class ApiModel {
 public:
-  ApiModel(Operation &X, const ir::Op &Named) : X(X), S(X.S), Fn(*Named.Api) {
+  ApiModel(Operation &Now, const ir::Op &Named)
+      : Now(Now), Path(Now.Path), Fn(*Named.Api) {
     Call.Fn = &Fn;
-    Call.At = X.place();
+    Call.At = Now.place();
     Call.Binding = Named.Binding;
-    Call.NamedAt = &Named == &X.O ? nullptr : &Named;
+    Call.NamedAt = &Named == &Now.Op ? nullptr : &Named;
   }
 
   bool bindArguments(size_t First);
@@ -43,8 +44,8 @@ private:
   void takeEffect();
   Value finish();
 
-  Operation &X;
-  State &S;
+  Operation &Now;
+  State &Path;
   const api::Function &Fn;
   ApiCall Call;
   llvm::SmallVector<Argument> Results;
@@ -55,12 +56,13 @@ private:
 
 /// The arguments of `function(*args)` or `function(*args, **keywords)`.
 static std::optional<llvm::SmallVector<Item>>
-forwardedArguments(const Operation &X, size_t First) {
-  const std::vector<std::string> &Spreads = X.O.Keywords;
-  const Object *Tuple = X.S.find(X.arg(First).Target);
+forwardedArguments(const Operation &Now, size_t First) {
+  const std::vector<std::string> &Spreads = Now.Op.Keywords;
+  const Object *Tuple = Now.Path.find(Now.arg(First).Target);
   if (Spreads.empty() || Spreads.size() > 2 || Spreads[0] != "*" ||
-      Spreads.back()[0] != '*' || X.Args.size() - First != Spreads.size() ||
-      !Tuple || !Tuple->isGrowable() || Tuple->Open || Tuple->Loose)
+      Spreads.back()[0] != '*' || Now.Args.size() - First != Spreads.size() ||
+      !Tuple || !Tuple->isGrowable() || Tuple->HasUnlistedItems ||
+      Tuple->HasOptionalItems)
     return std::nullopt;
   return llvm::SmallVector<Item>(Tuple->Items);
 }
@@ -71,33 +73,33 @@ bool ApiModel::bindArguments(size_t First) {
     if (!returnsResults() || !api::isResult(Param.Use))
       Wanted.push_back(Index);
   Call.Args.resize(Fn.Parameters.size());
-  if (const auto Forwarded = forwardedArguments(X, First)) {
+  if (const auto Forwarded = forwardedArguments(Now, First)) {
     if (Forwarded->size() != Wanted.size())
       return false;
     for (const auto &[Position, Given] : llvm::zip(Wanted, *Forwarded))
       Call.Args[Position] = {Given.Held, Given.Where};
     // The fault lies with the wrapper's caller.
-    if (Call.NamedAt && X.F.Call->Caller) {
-      Call.At = {X.F.Call->CallSite, X.F.Call->Caller};
+    if (Call.NamedAt && Now.Scope.Call->Caller) {
+      Call.At = {Now.Scope.Call->CallSite, Now.Scope.Call->Caller};
       Call.NamedAt = nullptr;
     }
     return true;
   }
-  if (X.Args.size() - First != Wanted.size())
+  if (Now.Args.size() - First != Wanted.size())
     return false;
-  const size_t FirstKeyword = X.Args.size() - X.O.Keywords.size();
-  for (size_t I = First; I < X.Args.size(); ++I) {
+  const size_t FirstKeyword = Now.Args.size() - Now.Op.Keywords.size();
+  for (size_t I = First; I < Now.Args.size(); ++I) {
     size_t Position = Wanted[I - First];
     if (I >= FirstKeyword) {
       const auto Match =
           llvm::find_if(Fn.Parameters, [&](const api::Parameter &P) {
-            return P.Name == X.O.Keywords[I - FirstKeyword];
+            return P.Name == Now.Op.Keywords[I - FirstKeyword];
           });
       if (Match == Fn.Parameters.end())
         return false;
       Position = Match - Fn.Parameters.begin();
     }
-    Call.Args[Position] = X.argument(I);
+    Call.Args[Position] = Now.argument(I);
   }
   // A keyword that repeats an argument leaves another one out.
   return llvm::all_of(Wanted, [&](size_t Position) {
@@ -107,18 +109,18 @@ bool ApiModel::bindArguments(size_t First) {
 
 Value ApiModel::handleValue() {
   if (const Argument *Direct = Call.argument(Role::Handle))
-    return X.unbox(Direct->Held);
+    return Now.unbox(Direct->Held);
   const Argument *Address = Call.argument(Role::HandleAddress);
   if (!Address)
     return {};
-  const Object *Cell = S.objectOf(Address->Held);
+  const Object *Cell = Path.objectOf(Address->Held);
   if (Cell && Cell->Kind == Storage::Tuple)
     return Address->Held;
   const bool IsPointer =
-      !X.isPython() ||
+      !Now.language().BoxesScalars ||
       (Cell && Address->Held.isReference() && Cell->Kind != Storage::Box);
-  return IsPointer && !Address->Held.isNull() ? X.load(Address->Held)
-                                              : X.unbox(Address->Held);
+  return IsPointer && !Address->Held.isNull() ? Now.load(Address->Held)
+                                              : Now.unbox(Address->Held);
 }
 
 /// The call's handle, which is added to the path if it came from elsewhere.
@@ -126,28 +128,28 @@ Handle *ApiModel::handle() {
   const Symbol Id = Call.HandleValue.asSymbol();
   if (!Id)
     return nullptr;
-  if (!S.findHandle(Id)) {
-    Handle &Added = S.Handles.emplace_back();
+  if (!Path.findHandle(Id)) {
+    Handle &Added = Path.Handles.emplace_back();
     Added.Id = Id;
     Added.Lib = Fn.Lib;
   }
-  return S.findHandle(Id);
+  return Path.findHandle(Id);
 }
 
 /// The known elements of an array that the call reads.
 llvm::SmallVector<Item> ApiModel::elements(const Argument *List,
                                            const Argument *Count) const {
-  const Object *O = List ? S.objectOf(List->Held) : nullptr;
+  const Object *O = List ? Path.objectOf(List->Held) : nullptr;
   if (!O || (List->Held.isReference() && List->Held.Amount != 0))
     return {};
   llvm::SmallVector<Item> Known(O->Items);
   const auto Limit = Count ? Count->Held.asConstant() : std::nullopt;
-  if (Limit && !O->Loose && *Limit >= 0 &&
+  if (Limit && !O->HasOptionalItems && *Limit >= 0 &&
       static_cast<size_t>(*Limit) < Known.size())
     Known.truncate(*Limit);
   // A count that depends on the path takes in no more than its greatest value.
   if (Count && !Limit && !O->isGrowable()) {
-    const int64_t Most = S.Known.bounds(Count->Held.Amount).High;
+    const int64_t Most = Path.Known.bounds(Count->Held.Amount).High;
     if (Most >= 0 && static_cast<size_t>(Most) < Known.size())
       Known.truncate(Most);
   }
@@ -160,30 +162,31 @@ std::shared_ptr<const OptionList> ApiModel::readOptions() {
     return nullptr;
   const Argument *Count = Call.argument(Role::OptionCount);
   auto Options = std::make_shared<OptionList>();
-  const Object *O = S.objectOf(List->Held);
+  const Object *O = Path.objectOf(List->Held);
   llvm::SmallVector<Item> Known = elements(List, Count);
   // An option that changes the output counts only if it is surely passed.
   if (O && !O->isGrowable() && !Count->Held.asConstant()) {
-    const int64_t Least = S.Known.bounds(Count->Held.Amount).Low;
+    const int64_t Least = Path.Known.bounds(Count->Held.Amount).Low;
     for (size_t I = Known.size();
          static_cast<int64_t>(I) > std::max<int64_t>(Least, 0); --I)
-      if (S.isTracked(Known[I - 1].Held))
+      if (Path.isTracked(Known[I - 1].Held))
         Known.erase(Known.begin() + I - 1);
   }
   Options->Complete =
       List->Held.isNull() || Count->Held.isNull() ||
-      (O && !O->Open && (O->isGrowable() || Count->Held.asConstant())) ||
-      (O && !O->Loose &&
+      (O && !O->HasUnlistedItems &&
+       (O->isGrowable() || Count->Held.asConstant())) ||
+      (O && !O->HasOptionalItems &&
        Count->Held.asConstant() == static_cast<int64_t>(Known.size()));
   for (const Item &Element : Known) {
-    const Value Pointer = X.unbox(Element.Held);
-    const Object *Text = S.objectOf(Pointer);
+    const Value Pointer = Now.unbox(Element.Held);
+    const Object *Text = Path.objectOf(Pointer);
     Option &Added = Options->Known.emplace_back();
     Added.Text = Text && (Pointer.isNumber() || Pointer.Amount == 0)
                      ? Text->Text
                      : std::string(1, ir::Hole);
     Added.MadeAt = Text ? Text->MadeAt : nullptr;
-    Added.Sources = S.sourcesOf(Pointer);
+    Added.Sources = Path.sourcesOf(Pointer);
     Options->Complete &=
         !StringRef(Added.Text).ltrim('-').starts_with({&ir::Hole, 1});
   }
@@ -193,32 +196,32 @@ std::shared_ptr<const OptionList> ApiModel::readOptions() {
 
 void ApiModel::readInputs() {
   for (const auto &[Param, Arg] : llvm::zip(Fn.Parameters, Call.Args)) {
-    const Argument Given{X.unbox(Arg.Held), Arg.Where};
+    const Argument Given{Now.unbox(Arg.Held), Arg.Where};
     switch (Param.Use) {
     case Role::String:
     case Role::Source:
     case Role::ProgramName:
-      X.use(Use::CString, Given, std::nullopt, Storage::Unknown, &Call);
+      Now.use(Use::CString, Given, std::nullopt, Storage::Unknown, &Call);
       break;
     case Role::Image: {
       const Argument *Size = Call.argument(Role::ImageSize);
-      X.use(Use::Image, Given,
-            Size ? std::optional(X.numberOf(Size->Held)) : std::nullopt,
-            Storage::Unknown, &Call);
+      Now.use(Use::Image, Given,
+              Size ? std::optional(Now.numberOf(Size->Held)) : std::nullopt,
+              Storage::Unknown, &Call);
       break;
     }
     case Role::Options:
     case Role::Headers:
-      X.use(Use::Peek, Given, std::nullopt, Storage::Unknown, &Call);
+      Now.use(Use::Peek, Given, std::nullopt, Storage::Unknown, &Call);
       for (const Item &Element :
            elements(&Arg, Call.argument(Param.Use == Role::Options
                                             ? Role::OptionCount
                                             : Role::HeaderCount)))
-        X.use(Use::CString, {Element.Held, Element.Where}, std::nullopt,
-              Storage::Unknown, &Call);
+        Now.use(Use::CString, {Element.Held, Element.Where}, std::nullopt,
+                Storage::Unknown, &Call);
       break;
     case Role::Other:
-      X.use(Use::Peek, Given, std::nullopt, Storage::Unknown, &Call);
+      Now.use(Use::Peek, Given, std::nullopt, Storage::Unknown, &Call);
       break;
     default:
       break;
@@ -227,7 +230,8 @@ void ApiModel::readInputs() {
   // Destroying the link state is the one call that leaves its options alone.
   if (const Handle *H = handle(); H && Fn.Does != Action::Destroy)
     for (const Value &Kept : llvm::to_vector(H->Retained))
-      X.use(Use::Peek, {Kept, nullptr}, std::nullopt, Storage::Unknown, &Call);
+      Now.use(Use::Peek, {Kept, nullptr}, std::nullopt, Storage::Unknown,
+              &Call);
 }
 
 void ApiModel::applyJitOptions() {
@@ -241,54 +245,57 @@ void ApiModel::applyJitOptions() {
   llvm::SmallVector<JitOption> Options;
   llvm::SmallVector<size_t> SizeSlots;
   for (size_t I = 0; I < std::min(Keys.size(), Given.size()); ++I) {
-    const auto Key = X.unbox(Keys[I].Held).asConstant();
+    const auto Key = Now.unbox(Keys[I].Held).asConstant();
     if (!Key || Given[I].Held.Is == Value::Unset)
       continue;
-    const bool ByAddress = Given[I].Held.Raw && X.isPython();
-    Options.push_back(
-        {*Key,
-         {ByAddress ? Given[I].Held : X.unbox(Given[I].Held), Given[I].Where}});
+    const bool ByAddress = Given[I].Held.Raw && Now.language().BoxesScalars;
+    Options.push_back({*Key,
+                       {ByAddress ? Given[I].Held : Now.unbox(Given[I].Held),
+                        Given[I].Where}});
     if (*Key == api::JitInfoLogSize || *Key == api::JitErrorLogSize)
       SizeSlots.push_back(I);
   }
-  X.Engine.notify(&Observer::onJitOptions, Call,
-                  llvm::ArrayRef<JitOption>(Options), S);
+  Now.Engine.notify(&Observer::onJitOptions, Call,
+                    llvm::ArrayRef<JitOption>(Options), Path);
 
   // cuda.bindings makes its own array, and keeps what is in it alive.
-  if (!X.isPython())
+  if (Now.language().HasPointers)
     Retained.push_back(Values->Held);
   for (const JitOption &Log : Options) {
     if (Log.Key != api::JitInfoLog && Log.Key != api::JitErrorLog)
       continue;
     const auto *Size = llvm::find_if(
         Options, [&](const JitOption &O) { return O.Key == Log.Key + 1; });
-    X.use(Use::Peek, Log.Given, std::nullopt, Storage::Unknown, &Call);
+    Now.use(Use::Peek, Log.Given, std::nullopt, Storage::Unknown, &Call);
     if (Size != Options.end() && Size->Given.Held.isNumber())
-      X.Engine.notify(&Observer::onWrite,
-                      Write{&Call, nullptr, Log.Given, Size->Given.Held.Amount,
-                            Size->Given.Where, false},
-                      S);
+      Now.Engine.notify(&Observer::onWrite,
+                        Write{&Call, nullptr, Log.Given,
+                              Size->Given.Held.Amount, Size->Given.Where,
+                              false},
+                        Path);
     Retained.push_back(Log.Given.Held);
-    if (S.find(Log.Given.Held.Target) && !S.find(Log.Given.Held.Target)->DiedAt)
-      X.invalidate(Value::reference(Log.Given.Held.Target, /*Raw=*/true));
+    if (Path.find(Log.Given.Held.Target) &&
+        !Path.find(Log.Given.Held.Target)->DiedAt)
+      Now.invalidate(Value::reference(Log.Given.Held.Target, /*Raw=*/true));
   }
   if (!returnsResults() && Fn.Does != Action::Create)
     for (const size_t Slot : SizeSlots)
-      S.edit(S.idOf(Values->Held)).Items[Slot].Held =
-          X.unknown({}, Origin::UsedLength);
+      Path.edit(Path.idOf(Values->Held)).Items[Slot].Held =
+          Now.unknown({}, Origin::UsedLength);
 }
 
 void ApiModel::setResult(Role R, const Value &Result) {
   if (returnsResults())
-    return Results.push_back({Result, &X.O.Where});
+    return Results.push_back({Result, &Now.Op.Where});
   const Argument *Address = Call.argument(R);
   if (!Address || Address->Held.isNull())
     return;
   // An unknown Python object that a result is written to is a ctypes scalar.
-  if (const ObjectId Id = S.idOf(Address->Held);
-      X.isPython() && S.find(Id) && S.find(Id)->Kind == Storage::Unknown)
-    S.edit(Id).Kind = Storage::Box;
-  X.store(Address->Held, {Result, &X.O.Where});
+  if (const ObjectId Id = Path.idOf(Address->Held);
+      Now.language().BoxesScalars && Path.find(Id) &&
+      Path.find(Id)->Kind == Storage::Unknown)
+    Path.edit(Id).Kind = Storage::Box;
+  Now.store(Address->Held, {Result, &Now.Op.Where});
 }
 
 /// One symbol for each output of each handle, from one compile to the next.
@@ -300,8 +307,8 @@ Symbol ApiModel::outputSize(const api::Output &Output) {
   Info.Api = api::findFunction(Output.Query);
   Info.Handle = H ? H->Id : NoSymbol;
   Info.Generation = H ? H->CompileStatus : NoSymbol;
-  return S.world().symbol({&Output, nullptr, Info.Handle, Info.Generation},
-                          Info);
+  return Path.world().symbol({&Output, nullptr, Info.Handle, Info.Generation},
+                             Info);
 }
 
 void ApiModel::create() {
@@ -309,7 +316,7 @@ void ApiModel::create() {
   Info.From = Origin::Handle;
   Info.Bounds = Range::atLeast(1);
   Handle Made;
-  Made.Id = X.newSymbol(Info);
+  Made.Id = Now.newSymbol(Info);
   Made.Lib = Fn.Lib;
   Made.CreatedAt = Call.At;
   Made.Creator = &Fn;
@@ -317,45 +324,46 @@ void ApiModel::create() {
   Made.Options = Call.Options;
   Made.Retained = Retained;
   if (const Argument *Name = Call.argument(Role::ProgramName);
-      Name && S.objectOf(X.unbox(Name->Held))) {
+      Name && Path.objectOf(Now.unbox(Name->Held))) {
     // The name's storage may be gone by the time that it is asked about.
-    Object Copy = *S.objectOf(X.unbox(Name->Held));
+    Object Copy = *Path.objectOf(Now.unbox(Name->Held));
     Copy.External = false;
-    Made.Name = X.make(std::move(Copy));
+    Made.Name = Now.make(std::move(Copy));
   }
   if (const Argument *Source = Call.argument(Role::Source))
-    if (const Object *Text = S.objectOf(Source->Held);
+    if (const Object *Text = Path.objectOf(Source->Held);
         Text && Text->hasExactText())
       Made.MayInclude = StringRef(Text->Text).contains("include");
-  S.world().info(Call.Status).Handle = Made.Id;
-  llvm::erase_if(S.Handles,
+  Path.world().info(Call.Status).Handle = Made.Id;
+  llvm::erase_if(Path.Handles,
                  [&](const Handle &Old) { return Old.Id == Made.Id; });
-  S.Handles.push_back(Made);
+  Path.Handles.push_back(Made);
   setResult(Role::HandleOut, Value::symbol(Made.Id));
 }
 
 void ApiModel::retrieve() {
   const api::Output &Output = *Fn.Fetches;
   Argument Destination = *Call.argument(Role::Destination);
-  Destination.Held = X.unbox(Destination.Held);
+  Destination.Held = Now.unbox(Destination.Held);
   const Symbol Size = outputSize(Output);
   const Handle *H = handle();
   const bool Binary =
       Output.isBinary() ||
       (Output.Holds == api::Content::PtxOrBinary && H &&
        findOption(H->Options.get(), OptionKind::LinkTimeOptimise));
-  X.Engine.notify(
+  Now.Engine.notify(
       &Observer::onWrite,
-      Write{&Call, &Output, Destination, Term::of(Size), nullptr, Binary}, S);
+      Write{&Call, &Output, Destination, Term::of(Size), nullptr, Binary},
+      Path);
 
   const Value &Pointer = Destination.Held;
-  const ObjectId Id = S.idOf(Pointer);
-  if (!S.find(Id) || Output.Holds == api::Content::Integers)
-    return X.invalidate(Value::reference(Id, /*Raw=*/true));
-  Content Fetched{&Output, Call.At,
-                  Size,    Pointer.isReference() ? Pointer.Amount : Term(0),
-                  Binary,  Output.Terminated && !Binary};
-  Object &Buffer = S.edit(Id);
+  const ObjectId Id = Path.idOf(Pointer);
+  if (!Path.find(Id) || Output.Holds == api::Content::Integers)
+    return Now.invalidate(Value::reference(Id, /*Raw=*/true));
+  HeldOutput Fetched{&Output, Call.At,
+                     Size,    Pointer.isReference() ? Pointer.Amount : Term(0),
+                     Binary,  Output.Terminated && !Binary};
+  Object &Buffer = Path.edit(Id);
   if (Buffer.Holds && Buffer.Holds->Start == Fetched.Start &&
       !Buffer.Holds->WasRead)
     Fetched.Overwrote = Buffer.Holds->FetchedAt.At;
@@ -364,10 +372,10 @@ void ApiModel::retrieve() {
   Buffer.Text.assign(1, ir::Hole);
   Buffer.SameAs = NoSymbol;
   Buffer.Unterminated = false;
-  if (const Object *Cell = S.find(Pointer.Via);
+  if (const Object *Cell = Path.find(Pointer.Via);
       Cell && Cell->Items.size() == 1 && Cell->Items[0].Held.Target == Id &&
-      (Cell->Items[0].Held.Raw || X.isPython()))
-    S.edit(Pointer.Via).Items[0].Held.Expects = Call.At.At;
+      (Cell->Items[0].Held.Raw || !Now.language().VariablesOwnObjects))
+    Path.edit(Pointer.Via).Items[0].Held.Expects = Call.At.At;
 }
 
 void ApiModel::takeEffect() {
@@ -383,7 +391,7 @@ void ApiModel::takeEffect() {
     // hiprtc leaves the handle set.
     if (const Argument *Address = Call.argument(Role::HandleAddress);
         Address && !returnsResults() && Fn.Lib != api::Library::Hiprtc &&
-        (Address->Held.isReference() || !X.isPython()))
+        (Address->Held.isReference() || !Now.language().BoxesScalars))
       setResult(Role::HandleAddress, Value::number(0));
     return;
   case Action::Compile:
@@ -405,7 +413,7 @@ void ApiModel::takeEffect() {
     if (H) {
       llvm::erase_if(H->Queries,
                      [&](const auto &Old) { return Old.first == Fn.Fetches; });
-      H->Queries.emplace_back(Fn.Fetches, &X.O);
+      H->Queries.emplace_back(Fn.Fetches, &Now.Op);
     }
     return setResult(Role::SizeOut, Value::symbol(outputSize(*Fn.Fetches)));
   case Action::Retrieve:
@@ -422,48 +430,48 @@ Value ApiModel::finish() {
   const Term Status = Term::of(Call.Status);
   const bool Raises =
       Call.Binding == Convention::Raises ||
-      (Call.Binding == Convention::MaybeChecked && X.O.has(ir::Discarded));
+      (Call.Binding == Convention::MaybeChecked && Now.Op.has(ir::Discarded));
   if (Raises) {
-    State Failed = S;
+    State Failed = Path;
     Failed.Unsure |= Call.Binding == Convention::MaybeChecked;
     Failed.OtherFailure |= Fn.Does != Action::Compile;
     if (Failed.Known.assume(Fact::differs(Status, 0)))
-      X.forkThrow(std::move(Failed));
-    if (!S.Known.assume(Fact::equal(Status, 0)))
-      return X.abandon();
+      Now.forkThrow(std::move(Failed));
+    if (!Path.Known.assume(Fact::equal(Status, 0)))
+      return Now.abandon();
   }
   if (Call.Binding == Convention::Tuple)
-    Results.insert(Results.begin(), {Value::number(Status), &X.O.Where});
+    Results.insert(Results.begin(), {Value::number(Status), &Now.Op.Where});
   else if (Call.Binding != Convention::Raises)
     return Value::number(Status);
   else if (Results.size() <= 1)
     return Results.empty() ? Value::none() : Results[0].Held;
-  return gather(X, Storage::Tuple, Results);
+  return gather(Now, Storage::Tuple, Results);
 }
 
 Value ApiModel::apply() {
   Call.HandleValue = handleValue();
   // A handle within something else, such as a result tuple, is lost to view.
   if (Call.HandleValue.isReference())
-    X.escape(Call.HandleValue);
+    Now.escape(Call.HandleValue);
   SymbolInfo Info;
   Info.From = Origin::Status;
   Info.Bounds = Range::atLeast(0);
   Info.Api = &Fn;
-  Info.MadeAt = &X.O;
+  Info.MadeAt = &Now.Op;
   if (Fn.Does == Action::Compile)
     Info.Handle = Call.HandleValue.asSymbol();
-  Call.Status = X.newSymbol(Info);
+  Call.Status = Now.newSymbol(Info);
   Call.Options = readOptions();
   handle();
 
-  X.Engine.notify(&Observer::onCall, Call, S);
+  Now.Engine.notify(&Observer::onCall, Call, Path);
   readInputs();
   applyJitOptions();
   takeEffect();
   for (const api::Parameter &Param : Fn.Parameters) {
     if (Param.Use == Role::OtherOut)
-      setResult(Param.Use, X.unknown({}, Origin::Result));
+      setResult(Param.Use, Now.unknown({}, Origin::Result));
     if (Param.Use != Role::BorrowedOut)
       continue;
     // cuda.bindings copies a name, but not a linked image; hip-python neither.
@@ -472,13 +480,14 @@ Value ApiModel::apply() {
     Object Borrowed;
     Borrowed.Kind = IsCopy ? Storage::Bytes : Storage::Heap;
     Borrowed.Lender = IsCopy ? NoSymbol : Call.HandleValue.asSymbol();
-    setResult(Param.Use, X.make(std::move(Borrowed)));
+    setResult(Param.Use, Now.make(std::move(Borrowed)));
   }
   return finish();
 }
 
-std::optional<Value> applyApi(Operation &X, const ir::Op &Named, size_t First) {
-  ApiModel Model(X, Named);
+std::optional<Value> applyApi(Operation &Now, const ir::Op &Named,
+                              size_t First) {
+  ApiModel Model(Now, Named);
   if (!Model.bindArguments(First))
     return std::nullopt;
   return Model.apply();

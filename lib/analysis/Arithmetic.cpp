@@ -9,17 +9,17 @@ using cujit::ir::Storage;
 
 namespace cujit::analysis {
 
-Term truthOf(const State &S, const Value &V, bool IsPython) {
+Term truthOf(const State &S, const Value &V, bool EmptyIsFalse) {
   if (V.Is == Value::Unset)
     return Term::of(S.world().freshSymbol());
   if (!V.isReference())
     return V.Amount;
   const Object *O = S.find(V.Target);
-  if (!IsPython || V.Raw || !O || O->Kind == Storage::Record ||
+  if (!EmptyIsFalse || V.Raw || !O || O->Kind == Storage::Record ||
       O->Kind == Storage::File || O->Kind == Storage::Cell || O->Temporary)
     return 1;
   if (O->Kind == Storage::Box && !O->Items.empty())
-    return truthOf(S, O->Items[0].Held, /*IsPython=*/false);
+    return truthOf(S, O->Items[0].Held, /*EmptyIsFalse=*/false);
   // A copy of an unknown text is empty exactly when that text is false.
   return O->SameAs ? Term::of(O->SameAs) : S.lengthOf(V.Target);
 }
@@ -62,9 +62,9 @@ static std::optional<Term> pairRank(const State &S, const Value &V) {
 }
 
 /// A term with the sign of A - B, if the two can be compared.
-static std::optional<Term> difference(Operation &X, const Value &A,
+static std::optional<Term> difference(Operation &Now, const Value &A,
                                       const Value &B) {
-  const State &S = X.S;
+  const State &S = Now.Path;
   if (A.Is == Value::None || B.Is == Value::None) {
     const Value &Other = A.Is == Value::None ? B : A;
     const Symbol Unknown = Other.asSymbol();
@@ -77,11 +77,11 @@ static std::optional<Term> difference(Operation &X, const Value &A,
   if (A.isNumber() && B.isNumber())
     return A.Amount - B.Amount;
   if (A.isNull() || B.isNull())
-    return A.isNull() ? truthOf(S, B, X.isPython()) * -1
-                      : truthOf(S, A, X.isPython());
+    return A.isNull() ? truthOf(S, B, Now.language().EmptyIsFalse) * -1
+                      : truthOf(S, A, Now.language().EmptyIsFalse);
   if (A.isReference() && A.Target == B.Target)
     return A.Amount - B.Amount;
-  if (!X.isPython() && A.isReference() && B.isReference()) {
+  if (Now.language().HasPointers && A.isReference() && B.isReference()) {
     auto IsOwn = [&](const Value &V) {
       return !S.world().identity(V.Target).Pointer;
     };
@@ -95,31 +95,32 @@ static std::optional<Term> difference(Operation &X, const Value &A,
                ? Left[0].Held.Amount - Right[0].Held.Amount
                : *First - *Second;
   }
-  if (X.O.Oper == Operator::Equal || X.O.Oper == Operator::NotEqual)
+  if (Now.Op.Oper == Operator::Equal || Now.Op.Oper == Operator::NotEqual)
     return textDifference(S, A, B);
   return std::nullopt;
 }
 
 /// The quotient by a positive constant, tied to the dividend by a fact.
-static Value divide(Operation &X, const Term &Dividend, int64_t Divisor) {
+static Value divide(Operation &Now, const Term &Dividend, int64_t Divisor) {
   if (Dividend.isConstant() && Dividend.constant() >= 0)
     return Value::number(Dividend.constant() / Divisor);
   if (Divisor == 1)
     return Value::number(Dividend);
   const bool OfSizes = llvm::all_of(Dividend.parts(), [&](const Term::Part &P) {
-    return X.S.info(P.first).From == Origin::OutputSize;
+    return Now.Path.info(P.first).From == Origin::OutputSize;
   });
-  Value Quotient = OfSizes ? X.unknown({}, Origin::Merged) : X.unknown(X.Args);
-  if (X.S.isTracked(Dividend) &&
-      !X.S.Known.assume(
+  Value Quotient =
+      OfSizes ? Now.unknown({}, Origin::Merged) : Now.unknown(Now.Args);
+  if (Now.Path.isTracked(Dividend) &&
+      !Now.Path.Known.assume(
           {Dividend - Quotient.Amount * Divisor, {0, Divisor - 1}, false}))
-    return X.abandon();
+    return Now.abandon();
   return Quotient;
 }
 
-static std::optional<Value> arithmetic(Operation &X, const Term &A,
+static std::optional<Value> arithmetic(Operation &Now, const Term &A,
                                        const Term &B) {
-  switch (X.O.Oper) {
+  switch (Now.Op.Oper) {
   case Operator::Add:
     return Value::number(A + B);
   case Operator::Subtract:
@@ -131,69 +132,70 @@ static std::optional<Value> arithmetic(Operation &X, const Term &A,
     return std::nullopt;
   case Operator::Divide:
     if (B.isConstant() && B.constant() > 0)
-      return divide(X, A, B.constant());
+      return divide(Now, A, B.constant());
     return std::nullopt;
   default:
     return std::nullopt;
   }
 }
 
-static std::optional<Value> onObjects(Operation &X, const Value &A,
+static std::optional<Value> onObjects(Operation &Now, const Value &A,
                                       const Value &B) {
-  const Operator Oper = X.O.Oper;
+  const Operator Oper = Now.Op.Oper;
   if (A.Raw && A.Target == B.Target && Oper == Operator::Subtract)
     return Value::number(A.Amount - B.Amount);
-  if ((A.Raw || !X.isPython()) && A.isReference() && B.isNumber() &&
-      (Oper == Operator::Add || Oper == Operator::Subtract)) {
+  if ((A.Raw || Now.language().HasPointers) && A.isReference() &&
+      B.isNumber() && (Oper == Operator::Add || Oper == Operator::Subtract)) {
     Value Moved = A;
     Moved.Amount =
         Oper == Operator::Add ? A.Amount + B.Amount : A.Amount - B.Amount;
     return Moved;
   }
-  const Object *Sequence = X.S.find(A.isReference() ? A.Target : B.Target);
-  if (!X.isPython() || !Sequence ||
+  const Object *Sequence = Now.Path.find(A.isReference() ? A.Target : B.Target);
+  if (!Now.language().HasSequenceOperators || !Sequence ||
       (!Sequence->isText() && !Sequence->isGrowable()))
     return std::nullopt;
   if (Oper == Operator::Multiply)
-    return A.isReference() ? repeat(X, 0, 1) : repeat(X, 1, 0);
+    return A.isReference() ? repeat(Now, 0, 1) : repeat(Now, 1, 0);
   if (Oper == Operator::Modulo && A.isReference())
-    return format(X, Sequence->Kind);
+    return format(Now, Sequence->Kind);
   // Path objects are joined with a slash.
   if (Sequence->isText() && (Oper == Operator::Add || Oper == Operator::Divide))
-    return concatenate(X, {X.argument(0), X.argument(1)}, Sequence->Kind);
+    return concatenate(Now, {Now.argument(0), Now.argument(1)}, Sequence->Kind);
   if (Oper == Operator::Add)
-    return joinLists(X);
+    return joinLists(Now);
   return std::nullopt;
 }
 
-Value applyBinary(Operation &X) {
-  const Value &A = X.Args[0];
-  const Value &B = X.Args[1];
+Value applyBinary(Operation &Now) {
+  const Value &A = Now.Args[0];
+  const Value &B = Now.Args[1];
   std::optional<Value> Result;
   if (A.Is == Value::Unset || B.Is == Value::Unset)
-    return X.unknown();
+    return Now.unknown();
   if (const Symbol Compared = (A.isNull() ? B : A).asSymbol();
-      Compared && X.O.has(ir::OfStatus) &&
-      X.S.info(Compared).From != Origin::Status)
-    X.S.world().info(Compared).IsOtherStatus = true;
-  if (isComparison(X.O.Oper)) {
-    if (const auto Difference = difference(X, A, B);
+      Compared && Now.Op.has(ir::OfStatus) &&
+      Now.Path.info(Compared).From != Origin::Status)
+    Now.Path.world().info(Compared).IsOtherStatus = true;
+  if (isComparison(Now.Op.Oper)) {
+    if (const auto Difference = difference(Now, A, B);
         Difference && Difference->isTame())
-      Result = X.test(relation(X.O.Oper, *Difference));
+      Result = Now.test(relation(Now.Op.Oper, *Difference));
   } else if (A.isNumber() && B.isNumber()) {
-    Result = arithmetic(X, A.Amount, B.Amount);
+    Result = arithmetic(Now, A.Amount, B.Amount);
   } else {
-    Result = onObjects(X, A, B);
+    Result = onObjects(Now, A, B);
   }
   if (Result && Result->Amount.isTame())
     return *Result;
-  return pureResult(X, std::to_string(static_cast<int>(X.O.Oper)) + X.O.Name);
+  return pureResult(Now, std::to_string(static_cast<int>(Now.Op.Oper)) +
+                             Now.Op.Name);
 }
 
-Value pureResult(Operation &X, std::string Call, bool Revealing) {
+Value pureResult(Operation &Now, std::string Call, bool Revealing) {
   llvm::raw_string_ostream Key(Call);
-  for (const Value &Arg : X.Args) {
-    const Object *O = X.S.objectOf(Arg);
+  for (const Value &Arg : Now.Args) {
+    const Object *O = Now.Path.objectOf(Arg);
     if (O && Arg.isReference() && O->hasExactText() && !O->Text.empty()) {
       Key << '"' << O->Text;
       continue;
@@ -213,14 +215,15 @@ Value pureResult(Operation &X, std::string Call, bool Revealing) {
     if (O->Length && O->Length->isConstant())
       Key << '/' << O->Length->constant();
   }
-  Symbol &Known = X.S.world().pureResult(Call);
+  Symbol &Known = Now.Path.world().pureResult(Call);
   if (!Known) {
-    SymbolInfo Info = X.S.info(X.unknown(X.Args, Origin::Result).asSymbol());
+    SymbolInfo Info =
+        Now.Path.info(Now.unknown(Now.Args, Origin::Result).asSymbol());
     if (!Revealing)
       Info.Sources.clear();
-    if (api::hints(api::Hint::Version, X.O.Name))
+    if (api::hints(api::Hint::Version, Now.Op.Name))
       Info.From = Origin::OtherVersion;
-    Known = X.S.world().freshSymbol(std::move(Info));
+    Known = Now.Path.world().freshSymbol(std::move(Info));
   }
   return Value::symbol(Known);
 }

@@ -10,114 +10,119 @@ using llvm::StringRef;
 
 namespace cujit::analysis {
 
-static llvm::SmallVector<Argument> argumentsFrom(const Operation &X,
+static llvm::SmallVector<Argument> argumentsFrom(const Operation &Now,
                                                  size_t First) {
   llvm::SmallVector<Argument> Rest;
-  for (size_t I = First; I < X.Args.size(); ++I)
-    Rest.push_back(X.argument(I));
+  for (size_t I = First; I < Now.Args.size(); ++I)
+    Rest.push_back(Now.argument(I));
   return Rest;
 }
 
-static Value extreme(Operation &X, bool Greatest) {
-  const Term A = X.numberOf(X.arg(0));
-  const Term B = X.numberOf(X.arg(1));
-  State Second = X.S;
+static Value extreme(Operation &Now, bool Greatest) {
+  const Term A = Now.numberOf(Now.arg(0));
+  const Term B = Now.numberOf(Now.arg(1));
+  State Second = Now.Path;
   if (Second.Known.assume(Fact::atLeast(Greatest ? B - A : A - B, 1)))
-    X.fork(std::move(Second), Value::number(B));
-  if (!X.S.Known.assume(Fact::atLeast(Greatest ? A - B : B - A, 0)))
-    return X.abandon();
+    Now.fork(std::move(Second), Value::number(B));
+  if (!Now.Path.Known.assume(Fact::atLeast(Greatest ? A - B : B - A, 0)))
+    return Now.abandon();
   return Value::number(A);
 }
 
-static Value unbox(Operation &X) {
-  Value Box = X.arg(0);
-  const Object *O = X.S.objectOf(Box);
+static Value unbox(Operation &Now) {
+  Value Box = Now.arg(0);
+  const Object *O = Now.Path.objectOf(Box);
   if (O && (O->Kind == Storage::CBuffer || (Box.Raw && O->isText())))
-    return X.make(readCString(X, X.argument(0), Storage::Bytes));
+    return Now.make(readCString(Now, Now.argument(0), Storage::Bytes));
   // A c_char_p gives a copy of the text that it points to.
-  const Value Held = X.unbox(Box);
-  const Object *Pointee = X.S.find(Held.Target);
+  const Value Held = Now.unbox(Box);
+  const Object *Pointee = Now.Path.find(Held.Target);
   if (const Handle *Lender =
-          Pointee ? X.S.findHandle(Pointee->Lender) : nullptr;
+          Pointee ? Now.Path.findHandle(Pointee->Lender) : nullptr;
       Lender && Lender->Lib != api::Library::Driver)
-    return X.make(readCString(X, {Held, X.argument(0).Where}, Storage::Bytes));
+    return Now.make(
+        readCString(Now, {Held, Now.argument(0).Where}, Storage::Bytes));
   // The value of an enumerator, such as a status, is that number.
   if (!O || O->Kind == Storage::Box ||
-      (Box.isNumber() && X.S.info(Box.asSymbol()).From == Origin::Status))
-    return X.unbox(Box);
-  if (Box.isNumber() && X.S.findHandle(Box.asSymbol()))
+      (Box.isNumber() && Now.Path.info(Box.asSymbol()).From == Origin::Status))
+    return Now.unbox(Box);
+  if (Box.isNumber() && Now.Path.findHandle(Box.asSymbol()))
     return Box;
-  return X.load(Value::reference(X.S.world().field(X.S.idOf(Box), 0, "value")));
+  return Now.load(
+      Value::reference(Now.Path.world().field(Now.Path.idOf(Box), 0, "value")));
 }
 
-static Value once(Operation &X) {
-  const ObjectId Cell = X.S.world().global(X.O.Name);
-  if (!X.S.find(Cell)->Items.empty() || X.S.find(Cell)->Epoch)
-    return X.load(Value::reference(Cell));
-  const Value First = X.arg(0);
+static Value once(Operation &Now) {
+  const ObjectId Cell = Now.Path.world().global(Now.Op.Name);
+  if (!Now.Path.find(Cell)->Items.empty() || Now.Path.find(Cell)->Epoch)
+    return Now.load(Value::reference(Cell));
+  const Value First = Now.arg(0);
   if (First.isReference()) {
-    Object &O = X.S.edit(First.Target);
+    Object &O = Now.Path.edit(First.Target);
     O.Static = O.External = true;
-    O.PerThread = X.O.has(ir::PerThread);
-    O.Open |= !O.ReadOnly && !X.O.has(ir::ReadOnly) && O.Kind != Storage::Tuple;
-    if (O.Open && (O.Kind == Storage::List || O.Kind == Storage::Dict))
+    O.PerThread = Now.Op.has(ir::PerThread);
+    O.HasUnlistedItems |=
+        !O.ReadOnly && !Now.Op.has(ir::ReadOnly) && O.Kind != Storage::Tuple;
+    if (O.HasUnlistedItems &&
+        (O.Kind == Storage::List || O.Kind == Storage::Dict))
       O.Length.reset();
   }
-  X.store(Value::reference(Cell), X.argument(0));
-  return X.load(Value::reference(Cell));
+  Now.store(Value::reference(Cell), Now.argument(0));
+  return Now.load(Value::reference(Cell));
 }
 
-static Value newObject(Operation &X) {
+static Value newObject(Operation &Now) {
   Object Made;
   Made.Kind = Storage::Record;
-  Made.Class = X.O.Name;
-  Made.Home = &X.unit();
+  Made.Class = Now.Op.Name;
+  Made.Home = &Now.unit();
   // Python frees objects at a time that the analysis does not follow.
-  Made.External = X.isPython();
-  return X.make(std::move(Made));
+  Made.External = !Now.language().VariablesOwnObjects;
+  return Now.make(std::move(Made));
 }
 
-static void copyFields(Operation &X, ObjectId To, ObjectId From, int Depth) {
-  const auto Fields = X.S.world().identity(From).Fields;
+static void copyFields(Operation &Now, ObjectId To, ObjectId From, int Depth) {
+  const auto Fields = Now.Path.world().identity(From).Fields;
   for (const ObjectId Field : Fields) {
-    const World::Identity &Which = X.S.world().identity(Field);
-    const ObjectId Target = X.S.world().field(To, Which.Element, Which.Name);
-    Value Held = X.load(Value::reference(Field));
-    const Object *Inner = X.S.find(Held.Target);
+    const World::Identity &Which = Now.Path.world().identity(Field);
+    const ObjectId Target =
+        Now.Path.world().field(To, Which.Element, Which.Name);
+    Value Held = Now.load(Value::reference(Field));
+    const Object *Inner = Now.Path.find(Held.Target);
     if (Inner && !Held.Raw && Inner->Kind == Storage::Record &&
         !Inner->Callable && Depth > 0 && !Inner->External) {
       const ObjectId Original = Held.Target;
-      Held = X.make(*Inner);
-      copyFields(X, Held.Target, Original, Depth - 1);
+      Held = Now.make(*Inner);
+      copyFields(Now, Held.Target, Original, Depth - 1);
     } else if (Inner && !Held.Raw &&
                (Inner->Kind == Storage::String ||
                 Inner->Kind == Storage::Vector)) {
-      Held = X.make(*Inner);
+      Held = Now.make(*Inner);
     }
-    X.store(Value::reference(Target), {Held, nullptr});
+    Now.store(Value::reference(Target), {Held, nullptr});
   }
 }
 
-static Value copyObject(Operation &X) {
+static Value copyObject(Operation &Now) {
   constexpr int MaxDepth = 3;
-  const ObjectId To = X.S.idOf(X.arg(0));
-  const ObjectId From = X.S.idOf(X.arg(1));
+  const ObjectId To = Now.Path.idOf(Now.arg(0));
+  const ObjectId From = Now.Path.idOf(Now.arg(1));
   if (!To || !From)
-    return applyUnknown(X);
+    return applyUnknown(Now);
   if (To != From) {
-    const Symbol Epoch = X.newSymbol({});
-    for (const ObjectId Field : X.S.world().identity(To).Fields) {
-      Object &Old = X.S.edit(Field);
+    const Symbol Epoch = Now.newSymbol({});
+    for (const ObjectId Field : Now.Path.world().identity(To).Fields) {
+      Object &Old = Now.Path.edit(Field);
       Old.Items.clear();
       Old.Epoch = Epoch;
     }
-    copyFields(X, To, From, MaxDepth);
+    copyFields(Now, To, From, MaxDepth);
   }
-  return X.arg(0);
+  return Now.arg(0);
 }
 
-static void endLife(Operation &X, ObjectId Id, int Depth) {
-  const Object *Found = X.S.find(Id);
+static void endLife(Operation &Now, ObjectId Id, int Depth) {
+  const Object *Found = Now.Path.find(Id);
   if (!Found || Found->External || Found->Moved || Found->DiedAt ||
       Found->Kind == Storage::Literal)
     return;
@@ -126,216 +131,220 @@ static void endLife(Operation &X, ObjectId Id, int Depth) {
   Dead.Kind = Old.Kind;
   Dead.MadeAt = Old.MadeAt;
   Dead.Text = Old.Text;
-  Dead.Open = true;
-  Dead.DiedAt = &X.O;
-  X.S.put(Id, std::move(Dead));
+  Dead.HasUnlistedItems = true;
+  Dead.DiedAt = &Now.Op;
+  Now.Path.put(Id, std::move(Dead));
   if (Old.Kind == Storage::Vector && Depth > 0)
     for (const Item &Element : Old.Items)
-      if (const Object *Inner = X.S.find(Element.Held.Target);
+      if (const Object *Inner = Now.Path.find(Element.Held.Target);
           Inner && Inner->Kind == Storage::String && !Element.Held.Raw)
-        endLife(X, Element.Held.Target, Depth - 1);
+        endLife(Now, Element.Held.Target, Depth - 1);
 }
 
-static Value destroy(Operation &X) {
-  const Value Victim = X.arg(0);
-  const Value Returned = readRegister(X.S, X.F.Call->Depth, ir::ReturnReg);
+static Value destroy(Operation &Now) {
+  const Value Victim = Now.arg(0);
+  const Value Returned =
+      readRegister(Now.Path, Now.Scope.Call->Depth, ir::ReturnReg);
   // A local that is returned by value moves to the caller.
   if (Victim.isReference() && !Victim.Raw && Victim == Returned)
     return {};
-  if (X.O.Name.empty()) {
-    endLife(X, Victim.Target, 1);
+  if (Now.Op.Name.empty()) {
+    endLife(Now, Victim.Target, 1);
     return {};
   }
-  if (const Object *Kept = X.S.find(Victim.Target); Kept && Kept->External) {
-    X.escape(Victim);
+  if (const Object *Kept = Now.Path.find(Victim.Target);
+      Kept && Kept->External) {
+    Now.escape(Victim);
     return {};
   }
   const ir::Function *Destructor =
-      X.Engine.program().resolve(X.unit(), X.O, /*Search=*/false);
-  if (Destructor && isWorthEntering(X, *Destructor))
-    return applyFunction(X, *Destructor, Victim);
-  X.escape(Victim);
+      Now.Engine.program().resolve(Now.unit(), Now.Op, /*Search=*/false);
+  if (Destructor && isWorthEntering(Now, *Destructor))
+    return applyFunction(Now, *Destructor, Victim);
+  Now.escape(Victim);
   return {};
 }
 
-static Value own(Operation &X) {
-  X.S.forEachReachable(X.Args, [&](const Value &Each) {
-    if (Handle *H = X.S.findHandle(Each.asSymbol()))
+static Value own(Operation &Now) {
+  Now.Path.forEachReachable(Now.Args, [&](const Value &Each) {
+    if (Handle *H = Now.Path.findHandle(Each.asSymbol()))
       H->Owned = true;
   });
-  const Value Owned = X.arg(0);
-  if (const Object *O = X.S.find(Owned.Target);
+  const Value Owned = Now.arg(0);
+  if (const Object *O = Now.Path.find(Owned.Target);
       O && O->Kind != Storage::Cell && O->Kind != Storage::Record)
-    X.S.edit(Owned.Target).Moved = true;
+    Now.Path.edit(Owned.Target).Moved = true;
   else if (O)
-    X.S.edit(Owned.Target).External = true;
+    Now.Path.edit(Owned.Target).External = true;
   return Owned;
 }
 
 /// Takes a lock or, if named "release", gives one up. Once the count of locks
 /// is unclear, one is taken to be held.
-static Value lock(Operation &X) {
-  const ObjectId Cell = X.S.world().global("locks held");
+static Value lock(Operation &Now) {
+  const ObjectId Cell = Now.Path.world().global("locks held");
   std::optional<int64_t> Count = 0;
-  if (X.S.HoldsLock)
-    Count = X.load(Value::reference(Cell)).asConstant();
+  if (Now.Path.HoldsLock)
+    Count = Now.load(Value::reference(Cell)).asConstant();
   if (Count) {
-    *Count += X.O.Name == "release" ? -1 : 1;
-    X.S.HoldsLock = *Count > 0;
-    X.store(Value::reference(Cell), {Value::number(*Count), nullptr});
+    *Count += Now.Op.Name == "release" ? -1 : 1;
+    Now.Path.HoldsLock = *Count > 0;
+    Now.store(Value::reference(Cell), {Value::number(*Count), nullptr});
   }
-  return X.unknown();
+  return Now.unknown();
 }
 
-static Value write(Operation &X) {
-  const Value Stream = X.arg(0);
-  const Object *To = X.S.objectOf(Stream);
-  Storage Kind = X.O.Kind != Storage::Unknown || !To ? X.O.Kind : To->Kind;
-  if (To && To->Temporary && X.isPython())
+static Value write(Operation &Now) {
+  const Value Stream = Now.arg(0);
+  const Object *To = Now.Path.objectOf(Stream);
+  Storage Kind =
+      Now.Op.Kind != Storage::Unknown || !To ? Now.Op.Kind : To->Kind;
+  if (To && To->Temporary && Now.language().HasDynamicTypes)
     Kind = Storage::File;
-  for (const Argument &Part : argumentsFrom(X, 1)) {
+  for (const Argument &Part : argumentsFrom(Now, 1)) {
     if (Kind == Storage::String && To) {
-      appendText(X, X.argument(0), readText(X, Part, std::nullopt, Kind));
+      appendText(Now, Now.argument(0), readText(Now, Part, std::nullopt, Kind));
       continue;
     }
-    if (X.O.has(ir::Method) && Kind != Storage::File)
-      X.escape(Part.Held);
+    if (Now.Op.has(ir::Method) && Kind != Storage::File)
+      Now.escape(Part.Held);
     Argument Shown = Part;
     if (Part.Held.Raw)
-      Shown.Held = X.make(readCString(X, Part, Storage::String));
-    if (X.S.find(Shown.Held.Target))
-      X.use(Kind == Storage::File ? Use::File : Use::Stream, Shown,
-            X.S.lengthOf(Shown.Held.Target));
+      Shown.Held = Now.make(readCString(Now, Part, Storage::String));
+    if (Now.Path.find(Shown.Held.Target))
+      Now.use(Kind == Storage::File ? Use::File : Use::Stream, Shown,
+              Now.Path.lengthOf(Shown.Held.Target));
   }
-  return X.O.has(ir::Shared) ? Stream : X.unknown({}, Origin::Result);
+  return Now.Op.has(ir::Shared) ? Stream : Now.unknown({}, Origin::Result);
 }
 
-static Value readFile(Operation &X) {
-  const Object *File = X.S.objectOf(X.arg(0));
+static Value readFile(Operation &Now) {
+  const Object *File = Now.Path.objectOf(Now.arg(0));
   const bool IsPtx =
       File && (File->IsPtxFile || StringRef(File->Text).ends_with(".ptx"));
-  if (X.Args.size() < 3) {
-    if (X.O.has(ir::Method) && (!File || File->Kind != Storage::File) &&
-        X.O.Name == "read")
-      return applyUnknown(X);
-    const Value Bytes = allocate(X, std::nullopt);
-    Object &Read = X.S.edit(Bytes.Target);
+  if (Now.Args.size() < 3) {
+    if (Now.Op.has(ir::Method) && (!File || File->Kind != Storage::File) &&
+        Now.Op.Name == "read")
+      return applyUnknown(Now);
+    const Value Bytes = allocate(Now, std::nullopt);
+    Object &Read = Now.Path.edit(Bytes.Target);
     Read.Unterminated = true;
     Read.IsPtxFile = IsPtx;
     return Bytes;
   }
-  const Value Target = X.arg(1);
-  const std::optional<Term> Room = X.S.roomAt(Target);
-  const Term Count = X.numberOf(X.arg(2));
-  const Object *Buffer = X.S.find(Target.Target);
+  const Value Target = Now.arg(1);
+  const std::optional<Term> Room = Now.Path.roomAt(Target);
+  const Term Count = Now.numberOf(Now.arg(2));
+  const Object *Buffer = Now.Path.find(Target.Target);
   const bool SpareIsUnset =
       Room && *Room - Count == 1 && Buffer && Buffer->MadeAt &&
-      Buffer->MadeAt->has(ir::Garbage) && !Buffer->Epoch && !Buffer->Loose &&
-      Buffer->Items.empty();
-  X.invalidate(Target);
+      Buffer->MadeAt->has(ir::Garbage) && !Buffer->Epoch &&
+      !Buffer->HasOptionalItems && Buffer->Items.empty();
+  Now.invalidate(Target);
   // A buffer of constant size is seldom filled; one sized by the file is.
   if (Room && (*Room == Count || SpareIsUnset) && !Count.isConstant() &&
       Buffer) {
-    Object &Filled = X.S.edit(Target.Target);
+    Object &Filled = Now.Path.edit(Target.Target);
     Filled.Unterminated = true;
     Filled.HasUnsetByte = SpareIsUnset;
     Filled.IsPtxFile = IsPtx;
     Filled.Holds.reset();
   }
-  return X.O.has(ir::Shared) ? X.arg(0) : X.unknown({}, Origin::Result);
+  return Now.Op.has(ir::Shared) ? Now.arg(0) : Now.unknown({}, Origin::Result);
 }
 
-static Value tempPath(Operation &X) {
-  bool IsGuarded = X.O.has(ir::InTry);
-  for (const Activation *In = X.F.Call; In->Caller; In = In->Caller)
+static Value tempPath(Operation &Now) {
+  bool IsGuarded = Now.Op.has(ir::InTry);
+  for (const Activation *In = Now.Scope.Call; In->Caller; In = In->Caller)
     IsGuarded |= In->CallSite->has(ir::InTry);
-  if (IsGuarded && X.isPython())
-    X.forkThrow(X.S);
-  if (const ObjectId Id = X.S.idOf(X.arg(0)); X.S.find(Id)) {
-    Object &Template = X.S.edit(Id);
+  if (IsGuarded && Now.language().FailuresRaise)
+    Now.forkThrow(Now.Path);
+  if (const ObjectId Id = Now.Path.idOf(Now.arg(0)); Now.Path.find(Id)) {
+    Object &Template = Now.Path.edit(Id);
     Template.Temporary = true;
     Template.SameAs = NoSymbol;
     Template.Text.assign(1, ir::Hole);
-    return X.O.has(ir::Shared) ? X.arg(0) : X.unknown({}, Origin::Result);
+    return Now.Op.has(ir::Shared) ? Now.arg(0)
+                                  : Now.unknown({}, Origin::Result);
   }
   Object Path;
-  Path.Kind = X.O.Kind;
+  Path.Kind = Now.Op.Kind;
   Path.Temporary = true;
-  const Value Made = X.make(std::move(Path));
+  const Value Made = Now.make(std::move(Path));
   // The object that tempfile returns is both a path and a file with a name.
-  X.store(Value::reference(X.S.world().field(Made.Target, 0, "name")),
-          {Made, nullptr});
+  Now.store(Value::reference(Now.Path.world().field(Made.Target, 0, "name")),
+            {Made, nullptr});
   return Made;
 }
 
-static Value catches(Operation &X) {
-  if (X.O.Name.empty() ||
-      llvm::is_contained(llvm::split(X.O.Name, ' '), X.S.Exception))
+static Value catches(Operation &Now) {
+  if (Now.Op.Name.empty() ||
+      llvm::is_contained(llvm::split(Now.Op.Name, ' '), Now.Path.Exception))
     return Value::number(1);
   // Class hierarchies are not followed, so either outcome is a guess.
-  State Caught = X.S;
-  Caught.Unsure |= !X.S.Exception.empty();
-  X.fork(std::move(Caught), Value::number(1));
-  X.S.Unsure = true;
+  State Caught = Now.Path;
+  Caught.Unsure |= !Now.Path.Exception.empty();
+  Now.fork(std::move(Caught), Value::number(1));
+  Now.Path.Unsure = true;
   return Value::number(0);
 }
 
-static Value readAll(Operation &X, Use::Kind How) {
+static Value readAll(Operation &Now, Use::Kind How) {
   // Code that looks at how a text ends goes on to deal with the terminator.
-  if (const Object *Text = X.S.find(X.arg(0).Target);
-      Text && Text->Holds && X.O.Name == "endswith")
-    X.S.edit(X.arg(0).Target).Holds->Terminated.reset();
-  for (const Argument &Each : argumentsFrom(X, 0))
-    X.use(How, Each);
-  return X.O.Which == Builtin::Derive ? pureResult(X, X.O.Name)
-                                      : X.unknown({}, Origin::Result);
+  if (const Object *Text = Now.Path.find(Now.arg(0).Target);
+      Text && Text->Holds && Now.Op.Name == "endswith")
+    Now.Path.edit(Now.arg(0).Target).Holds->Terminated.reset();
+  for (const Argument &Each : argumentsFrom(Now, 0))
+    Now.use(How, Each);
+  return Now.Op.Which == Builtin::Derive ? pureResult(Now, Now.Op.Name)
+                                         : Now.unknown({}, Origin::Result);
 }
 
-static Value compareText(Operation &X) {
+static Value compareText(Operation &Now) {
   const Value A =
-      X.make(readText(X, X.argument(0), std::nullopt, Storage::String));
+      Now.make(readText(Now, Now.argument(0), std::nullopt, Storage::String));
   const Value B =
-      X.make(readText(X, X.argument(1), std::nullopt, Storage::String));
-  const auto Difference = textDifference(X.S, A, B);
-  return Difference ? X.test(Fact::differs(*Difference, 0))
-                    : pureResult(X, "compare");
+      Now.make(readText(Now, Now.argument(1), std::nullopt, Storage::String));
+  const auto Difference = textDifference(Now.Path, A, B);
+  return Difference ? Now.test(Fact::differs(*Difference, 0))
+                    : pureResult(Now, "compare");
 }
 
-static Value fillBytes(Operation &X) {
-  const Value Target = X.arg(0);
-  const bool Whole = X.S.roomAt(Target) == X.numberOf(X.arg(2));
-  X.invalidate(Target);
-  if (X.S.find(Target.Target)) {
-    Object &Filled = X.S.edit(Target.Target);
-    Filled.Zeroed = Whole && X.arg(1).isNull();
+static Value fillBytes(Operation &Now) {
+  const Value Target = Now.arg(0);
+  const bool Whole = Now.Path.roomAt(Target) == Now.numberOf(Now.arg(2));
+  Now.invalidate(Target);
+  if (Now.Path.find(Target.Target)) {
+    Object &Filled = Now.Path.edit(Target.Target);
+    Filled.Zeroed = Whole && Now.arg(1).isNull();
     Filled.Holds.reset();
   }
   return Target;
 }
 
-static Value dispatch(Operation &X) {
-  const Storage Kind = X.O.Kind;
-  switch (X.O.Which) {
+static Value dispatch(Operation &Now) {
+  const Storage Kind = Now.Op.Kind;
+  switch (Now.Op.Which) {
   case Builtin::Unknown:
-    return applyUnknown(X);
+    return applyUnknown(Now);
   case Builtin::Derive:
   case Builtin::Inspect:
-    return readAll(X, Use::Peek);
+    return readAll(Now, Use::Peek);
   case Builtin::Identity:
-    return X.arg(0);
+    return Now.arg(0);
   case Builtin::Uninitialised:
-    return X.unknown({}, Origin::Uninitialised);
+    return Now.unknown({}, Origin::Uninitialised);
   case Builtin::Doubt:
-    if (const Value Held = X.load(X.arg(0));
+    if (const Value Held = Now.load(Now.arg(0));
         Held.asConstant() ||
-        X.S.info(Held.asSymbol()).From == Origin::Uninitialised)
-      X.store(X.arg(0), {X.unknown(), nullptr});
+        Now.Path.info(Held.asSymbol()).From == Origin::Uninitialised)
+      Now.store(Now.arg(0), {Now.unknown(), nullptr});
     return {};
   case Builtin::Guess:
-    X.S.Unsure = true;
-    return X.unknown();
+    Now.Path.Unsure = true;
+    return Now.unknown();
   case Builtin::Missing: {
-    const Object *Cell = X.S.objectOf(X.arg(0));
+    const Object *Cell = Now.Path.objectOf(Now.arg(0));
     return Value::number(Cell && !Cell->Items.empty() &&
                                  Cell->Items[0].Held.Is == Value::Unset
                              ? 1
@@ -343,120 +352,123 @@ static Value dispatch(Operation &X) {
   }
   case Builtin::Minimum:
   case Builtin::Maximum:
-    return extreme(X, X.O.Which == Builtin::Maximum);
+    return extreme(Now, Now.Op.Which == Builtin::Maximum);
   case Builtin::Unbox:
-    return unbox(X);
+    return unbox(Now);
   case Builtin::IsInstance:
-    return isInstance(X);
+    return isInstance(Now);
   case Builtin::Once:
-    return once(X);
+    return once(Now);
   case Builtin::Allocate:
-    return allocate(X, X.Args.empty() ? std::nullopt
-                                      : std::optional(X.numberOf(X.arg(0))));
+    return allocate(Now, Now.Args.empty()
+                             ? std::nullopt
+                             : std::optional(Now.numberOf(Now.arg(0))));
   case Builtin::Reallocate:
-    X.escape(X.arg(0));
-    return allocate(X, X.numberOf(X.arg(1)));
+    Now.escape(Now.arg(0));
+    return allocate(Now, Now.numberOf(Now.arg(1)));
   case Builtin::Gather:
-    return gather(X, Kind, argumentsFrom(X, 0));
+    return gather(Now, Kind, argumentsFrom(Now, 0));
   case Builtin::NewObject:
-    return newObject(X);
+    return newObject(Now);
   case Builtin::CopyObject:
-    return copyObject(X);
+    return copyObject(Now);
   case Builtin::Destroy:
-    return destroy(X);
+    return destroy(Now);
   case Builtin::Retarget:
-    return retarget(X);
+    return retarget(Now);
   case Builtin::Own:
-    return own(X);
+    return own(Now);
   case Builtin::Lock:
-    return lock(X);
+    return lock(Now);
   case Builtin::Data:
   case Builtin::End:
-    return pointerInto(X, X.O.Which == Builtin::End);
+    return pointerInto(Now, Now.Op.Which == Builtin::End);
   case Builtin::Size:
   case Builtin::Capacity:
-    return sizeOf(X, X.O.Which == Builtin::Capacity);
+    return sizeOf(Now, Now.Op.Which == Builtin::Capacity);
   case Builtin::Resize:
-    return resize(X, X.Args.size() > 1 ? X.numberOf(X.arg(1)) : Term(0));
+    return resize(Now,
+                  Now.Args.size() > 1 ? Now.numberOf(Now.arg(1)) : Term(0));
   case Builtin::Reserve:
-    return reserve(X);
+    return reserve(Now);
   case Builtin::Shrink: {
-    const ObjectId Id = X.S.idOf(X.arg(0));
-    if (!X.S.find(Id) || X.Args.size() > 1 ||
-        (X.isPython() && !X.S.find(Id)->Holds))
-      return applyUnknown(X);
-    resize(X, X.S.lengthOf(Id) - 1);
-    return X.unknown();
+    const ObjectId Id = Now.Path.idOf(Now.arg(0));
+    if (!Now.Path.find(Id) || Now.Args.size() > 1 ||
+        (Now.language().HasDynamicTypes && !Now.Path.find(Id)->Holds))
+      return applyUnknown(Now);
+    resize(Now, Now.Path.lengthOf(Id) - 1);
+    return Now.unknown();
   }
   case Builtin::Push:
-    return push(X);
+    return push(Now);
   case Builtin::Append:
-    return append(X);
+    return append(Now);
   case Builtin::Assign:
-    return assign(X);
+    return assign(Now);
   case Builtin::Item:
-    return item(X);
+    return item(Now);
   case Builtin::SetItem:
-    return setItem(X);
+    return setItem(Now);
   case Builtin::HasItem:
-    return hasItem(X);
+    return hasItem(Now);
   case Builtin::Slice:
-    return slice(X);
+    return slice(Now);
   case Builtin::Keys:
   case Builtin::Values:
-    return everyOther(X, X.O.Which == Builtin::Values ? 1 : 0);
+    return everyOther(Now, Now.Op.Which == Builtin::Values ? 1 : 0);
   case Builtin::Convert:
-    return convert(X);
+    return convert(Now);
   case Builtin::Concatenate:
-    return concatenate(X, argumentsFrom(X, 0), Kind);
+    return concatenate(Now, argumentsFrom(Now, 0), Kind);
   case Builtin::Format:
-    return format(X, Kind);
+    return format(Now, Kind);
   case Builtin::Join:
-    return join(X);
+    return join(Now);
   case Builtin::Strip:
-    return strip(X);
+    return strip(Now);
   case Builtin::Pad:
-    return pad(X);
+    return pad(Now);
   case Builtin::CString:
-    if (X.O.has(ir::Shared) && !X.arg(0).Raw)
-      return X.arg(0);
-    return X.make(readCString(X, X.argument(0), Kind));
+    if (Now.Op.has(ir::Shared) && !Now.arg(0).Raw)
+      return Now.arg(0);
+    return Now.make(readCString(Now, Now.argument(0), Kind));
   case Builtin::CompareText:
-    return compareText(X);
+    return compareText(Now);
   case Builtin::CopyBytes:
-    return copyBytes(X);
+    return copyBytes(Now);
   case Builtin::FillBytes:
-    return fillBytes(X);
+    return fillBytes(Now);
   case Builtin::Write:
-    return write(X);
+    return write(Now);
   case Builtin::ReadFile:
-    return readFile(X);
+    return readFile(Now);
   case Builtin::TempPath:
-    return tempPath(X);
+    return tempPath(Now);
   case Builtin::Delete:
-    X.Engine.notify(&Observer::onDelete, X.place(), X.argument(0), X.S);
-    return X.unknown({}, Origin::Result);
+    Now.Engine.notify(&Observer::onDelete, Now.place(), Now.argument(0),
+                      Now.Path);
+    return Now.unknown({}, Origin::Result);
   case Builtin::Raise:
-    X.S.Exception = X.O.Name;
-    if (!X.F.Call->Caller)
-      X.S.LeftAt = &X.O.Where;
-    for (const Value &Carried : X.Args)
-      X.escape(Carried);
-    return readAll(X, Use::Escape);
+    Now.Path.Exception = Now.Op.Name;
+    if (!Now.Scope.Call->Caller)
+      Now.Path.LeftAt = &Now.Op.Where;
+    for (const Value &Carried : Now.Args)
+      Now.escape(Carried);
+    return readAll(Now, Use::Escape);
   case Builtin::Catches:
-    return catches(X);
+    return catches(Now);
   case Builtin::Halt:
-    X.S.LeftAt = &X.O.Where;
-    readAll(X, Use::Escape);
-    X.Engine.leave(Exit::Halt, X.S, {});
-    return X.abandon();
+    Now.Path.LeftAt = &Now.Op.Where;
+    readAll(Now, Use::Escape);
+    Now.Engine.leave(Exit::Halt, Now.Path, {});
+    return Now.abandon();
   }
   return {};
 }
 
-Value applyBuiltin(Operation &X) {
+Value applyBuiltin(Operation &Now) {
   // In Python even a call that gives nothing can be an argument.
-  const Value Result = dispatch(X);
+  const Value Result = dispatch(Now);
   return Result.Is == Value::Unset ? Value::none() : Result;
 }
 

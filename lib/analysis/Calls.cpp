@@ -25,87 +25,90 @@ static bool isStatus(const State &S, const Value &V) {
 }
 
 /// Whether \p Test holds of an argument or of something that one refers to.
-static bool anyReachable(const Operation &X,
+static bool anyReachable(const Operation &Now,
                          llvm::function_ref<bool(const Value &)> Test) {
   bool Found = false;
-  X.S.forEachReachable(X.Args,
-                       [&](const Value &V) { Found = Found || Test(V); });
+  Now.Path.forEachReachable(Now.Args,
+                            [&](const Value &V) { Found = Found || Test(V); });
   return Found;
 }
 
-bool isWorthEntering(const Operation &X, const ir::Function &Callee) {
-  if (X.F.Call->Depth >= MaxCallDepth ||
+bool isWorthEntering(const Operation &Now, const ir::Function &Callee) {
+  if (Now.Scope.Call->Depth >= MaxCallDepth ||
       Callee.Purpose == ir::Function::Generator || Callee.Blocks.empty())
     return false;
-  for (const Activation *Outer = X.F.Call; Outer; Outer = Outer->Caller)
+  for (const Activation *Outer = Now.Scope.Call; Outer; Outer = Outer->Caller)
     if (Outer->Fn == &Callee)
       return false;
-  const Program &Code = X.Engine.program();
+  const Program &Code = Now.Engine.program();
   auto Matters = [&](const Value &V) {
-    return X.S.isTracked(V) || isStatus(X.S, V) || X.S.findHandle(V.asSymbol());
+    return Now.Path.isTracked(V) || isStatus(Now.Path, V) ||
+           Now.Path.findHandle(V.asSymbol());
   };
   // A large function is a root itself, and gains only from what it is handed.
   if (Callee.Size > LargeFunction)
-    return Code.distance(Callee) <= 1 && llvm::any_of(X.Args, Matters);
+    return Code.distance(Callee) <= 1 && llvm::any_of(Now.Args, Matters);
   if (Code.distance(Callee) <= MaxDistanceToApi)
     return true;
-  if (Callee.HandlesFiles || llvm::any_of(X.Args, Matters))
+  if (Callee.HandlesFiles || llvm::any_of(Now.Args, Matters))
     return true;
-  return X.Engine.detourSteps() < MaxDetourSteps &&
+  return Now.Engine.detourSteps() < MaxDetourSteps &&
          ((Callee.Size <= SmallFunction &&
-           X.F.Call->Depth < MaxDepthForSmall) ||
-          anyReachable(X, Matters));
+           Now.Scope.Call->Depth < MaxDepthForSmall) ||
+          anyReachable(Now, Matters));
 }
 
-Value applyFunction(Operation &X, const ir::Function &Callee,
+Value applyFunction(Operation &Now, const ir::Function &Callee,
                     llvm::ArrayRef<Value> Args,
                     llvm::ArrayRef<ObjectId> Captured, const Value &Result) {
   Frame Inner;
-  Inner.Call = X.S.world().activation(X.F.Call, &X.O, X.F.Tick, Callee);
+  Inner.Call = Now.Path.world().activation(Now.Scope.Call, &Now.Op,
+                                           Now.Scope.Tick, Callee);
   Inner.Captured.assign(Captured.begin(), Captured.end());
   llvm::SmallVector<Value> Given(Args);
   Given.resize(Callee.Parameters);
   const unsigned Depth = Inner.Call->Depth;
 
-  const StringRef InFlight = X.S.Exception;
-  const Step *Entry = X.S.Trace;
-  Outcomes After = X.Engine.call(std::move(Inner), Given, std::move(X.S));
+  const StringRef InFlight = Now.Path.Exception;
+  const Step *Entry = Now.Path.Trace;
+  Outcomes After =
+      Now.Engine.call(std::move(Inner), Given, std::move(Now.Path));
   for (State &S : After.Normal) {
     const Value Returned = takeResult(S, Depth);
     if (After.Normal.size() > 1)
       inheritDecisions(S, Entry, Returned);
     S.Exception = InFlight;
-    X.fork(std::move(S), Result.Is == Value::Unset ? Returned : Result);
+    Now.fork(std::move(S), Result.Is == Value::Unset ? Returned : Result);
   }
   for (State &S : After.Thrown) {
     takeResult(S, Depth);
     const StringRef Class = S.Exception;
-    X.forkThrow(std::move(S), Class);
+    Now.forkThrow(std::move(S), Class);
   }
-  return X.abandon();
+  return Now.abandon();
 }
 
 /// Matches arguments, from \p First on, to parameters by position and keyword.
-static llvm::SmallVector<Value> bind(Operation &X, const ir::Function &Callee,
+static llvm::SmallVector<Value> bind(Operation &Now, const ir::Function &Callee,
                                      size_t First, const Value &Self) {
   llvm::SmallVector<Value> Given;
   if (Self.Is != Value::Unset)
     Given.push_back(Self);
-  const size_t FirstKeyword = X.Args.size() - X.O.Keywords.size();
-  llvm::append_range(Given,
-                     llvm::ArrayRef(X.Args).slice(First, FirstKeyword - First));
+  const size_t FirstKeyword = Now.Args.size() - Now.Op.Keywords.size();
+  llvm::append_range(
+      Given, llvm::ArrayRef(Now.Args).slice(First, FirstKeyword - First));
   bool HasUnknownOnes = false;
-  for (const auto &[Index, Keyword] : llvm::enumerate(X.O.Keywords)) {
+  for (const auto &[Index, Keyword] : llvm::enumerate(Now.Op.Keywords)) {
     if (!StringRef(Keyword).starts_with("*"))
       continue;
-    const Object *Spread = X.S.find(X.Args[FirstKeyword + Index].Target);
-    if (Keyword == "*" && Spread && !Spread->Open && !Spread->Loose &&
-        Spread->isGrowable()) {
+    const Object *Spread = Now.Path.find(Now.Args[FirstKeyword + Index].Target);
+    if (Keyword == "*" && Spread && !Spread->HasUnlistedItems &&
+        !Spread->HasOptionalItems && Spread->isGrowable()) {
       for (const Item &Element : Spread->Items)
         Given.push_back(Element.Held);
     } else {
       HasUnknownOnes = true;
-      X.escape(X.Args[FirstKeyword + Index]);
+      Now.escape(Now.Args[FirstKeyword + Index]);
     }
   }
   if (const auto Rest = static_cast<size_t>(Callee.RestParameter);
@@ -114,14 +117,14 @@ static llvm::SmallVector<Value> bind(Operation &X, const ir::Function &Callee,
     for (size_t I = Rest; I < Given.size(); ++I)
       Surplus.push_back({Given[I], nullptr});
     Given.resize(Rest);
-    Given.push_back(HasUnknownOnes ? X.unknown()
-                                   : gather(X, Storage::Tuple, Surplus));
+    Given.push_back(HasUnknownOnes ? Now.unknown()
+                                   : gather(Now, Storage::Tuple, Surplus));
   }
   for (size_t I = Callee.Parameters; I < Given.size(); ++I)
-    X.use(Use::Escape, {Given[I], nullptr});
+    Now.use(Use::Escape, {Given[I], nullptr});
   Given.resize(Callee.Parameters);
-  for (const auto &[Index, Keyword] : llvm::enumerate(X.O.Keywords)) {
-    const Value &Passed = X.Args[FirstKeyword + Index];
+  for (const auto &[Index, Keyword] : llvm::enumerate(Now.Op.Keywords)) {
+    const Value &Passed = Now.Args[FirstKeyword + Index];
     const auto Parameters =
         llvm::ArrayRef(Callee.Variables).take_front(Callee.Parameters);
     const auto *Match =
@@ -131,215 +134,227 @@ static llvm::SmallVector<Value> bind(Operation &X, const ir::Function &Callee,
     if (Match != Parameters.end())
       Given[Match - Parameters.begin()] = Passed;
     else if (Keyword != "*")
-      X.escape(Passed);
+      Now.escape(Passed);
   }
   if (HasUnknownOnes)
     for (Value &Each : Given)
       if (Each.Is == Value::Unset)
-        Each = X.unknown();
+        Each = Now.unknown();
   return Given;
 }
 
 /// An unknown function that is given a binding's (status, results...) tuple is
 /// taken to be a checker: it raises on failure and returns the results.
-static std::optional<Value> applyChecker(Operation &X) {
-  for (const Value &Arg : X.Args) {
-    const Object *Tuple = X.S.find(Arg.Target);
+static std::optional<Value> applyChecker(Operation &Now) {
+  for (const Value &Arg : Now.Args) {
+    const Object *Tuple = Now.Path.find(Arg.Target);
     if (!Tuple || Tuple->Kind != Storage::Tuple || Tuple->Items.empty() ||
-        !isStatus(X.S, Tuple->Items[0].Held))
+        !isStatus(Now.Path, Tuple->Items[0].Held))
       continue;
     llvm::SmallVector<Argument> Results;
     for (const Item &Element : llvm::drop_begin(Tuple->Items))
       Results.push_back({Element.Held, Element.Where});
     const Term Status = Tuple->Items[0].Held.Amount;
-    if (State Failed = X.S;
-        X.O.has(ir::InTry) && Failed.Known.assume(Fact::differs(Status, 0))) {
+    if (State Failed = Now.Path;
+        Now.Op.has(ir::InTry) &&
+        Failed.Known.assume(Fact::differs(Status, 0))) {
       Failed.Unsure = true;
-      X.forkThrow(std::move(Failed));
+      Now.forkThrow(std::move(Failed));
     }
-    if (!X.S.Known.assume(Fact::equal(Status, 0)))
-      return X.abandon();
+    if (!Now.Path.Known.assume(Fact::equal(Status, 0)))
+      return Now.abandon();
     if (Results.empty())
       return Value::none();
     return Results.size() == 1 ? Results[0].Held
-                               : gather(X, Storage::Tuple, Results);
+                               : gather(Now, Storage::Tuple, Results);
   }
   return std::nullopt;
 }
 
 /// A closure, or a guard whose text did not parse, may use a variable later.
-static void keepVariables(Operation &X, const Value &Arg) {
-  const Object *Given = X.S.find(Arg.Target);
+static void keepVariables(Operation &Now, const Value &Arg) {
+  const Object *Given = Now.Path.find(Arg.Target);
   if (!Given || !(Given->Callable ||
-                  (Given->Kind == Storage::Cell && X.O.has(ir::Unparsed))))
+                  (Given->Kind == Storage::Cell && Now.Op.has(ir::Unparsed))))
     return;
   for (const Item &Cell : Given->Callable
                               ? llvm::to_vector(Given->Items)
                               : llvm::SmallVector<Item>{{Arg, nullptr}})
     if (Cell.Held.isReference())
-      X.S.edit(Cell.Held.Target).External = true;
+      Now.Path.edit(Cell.Held.Target).External = true;
 }
 
-Value applyUnknown(Operation &X) {
-  if (X.isPython())
-    if (const auto Checked = applyChecker(X))
+Value applyUnknown(Operation &Now) {
+  if (Now.language().FailuresRaise)
+    if (const auto Checked = applyChecker(Now))
       return *Checked;
-  const bool IsSystem = X.O.has(ir::System);
+  const bool IsSystem = Now.Op.has(ir::System);
   Value Result =
-      X.O.has(ir::Pure)
-          ? pureResult(X, X.O.Name)
-          : X.unknown(X.Args, api::hints(api::Hint::Version, X.O.Name)
-                                  ? Origin::OtherVersion
-                                  : Origin::Result);
-  doubtReturn(X);
-  for (const auto &[Index, Arg] : llvm::enumerate(X.Args)) {
-    X.use(X.O.has(ir::Pure) ? Use::Peek : Use::Escape, X.argument(Index));
-    if (const Object *Cell = X.S.find(Arg.Target);
+      Now.Op.has(ir::Pure)
+          ? pureResult(Now, Now.Op.Name)
+          : Now.unknown(Now.Args, api::hints(api::Hint::Version, Now.Op.Name)
+                                      ? Origin::OtherVersion
+                                      : Origin::Result);
+  doubtReturn(Now);
+  for (const auto &[Index, Arg] : llvm::enumerate(Now.Args)) {
+    Now.use(Now.Op.has(ir::Pure) ? Use::Peek : Use::Escape,
+            Now.argument(Index));
+    if (const Object *Cell = Now.Path.find(Arg.Target);
         Cell && Cell->Kind == Storage::Cell && !Cell->Items.empty())
-      X.use(Use::Escape, {Cell->Items[0].Held, X.argument(Index).Where});
-    if (!IsSystem && !X.O.has(ir::Pure))
-      X.S.forEachReachable(Arg, [&](const Value &Each) {
+      Now.use(Use::Escape, {Cell->Items[0].Held, Now.argument(Index).Where});
+    if (!IsSystem && !Now.Op.has(ir::Pure))
+      Now.Path.forEachReachable(Arg, [&](const Value &Each) {
         if (Each.isNumber())
-          for (const Symbol Source : X.S.sourcesOf(Each))
-            if (X.S.isTracked(Term::of(Source)) ||
-                X.S.info(Source).From == Origin::Version)
-              X.S.obscure(Source);
+          for (const Symbol Source : Now.Path.sourcesOf(Each))
+            if (Now.Path.isTracked(Term::of(Source)) ||
+                Now.Path.info(Source).From == Origin::Version)
+              Now.Path.obscure(Source);
       });
-    if (!X.O.has(ir::Pure) || X.S.findHandle(Arg.asSymbol()))
-      X.escape(Arg);
-    keepVariables(X, Arg);
+    if (!Now.Op.has(ir::Pure) || Now.Path.findHandle(Arg.asSymbol()))
+      Now.escape(Arg);
+    keepVariables(Now, Arg);
   }
-  for (const auto &[Index, Arg] : llvm::enumerate(X.Args))
-    if (!X.O.has(ir::Pure) &&
-        (Index >= 64 || !(X.O.ReadOnlyArgs >> Index & 1))) {
-      X.invalidate(Arg);
+  for (const auto &[Index, Arg] : llvm::enumerate(Now.Args))
+    if (!Now.Op.has(ir::Pure) &&
+        (Index >= 64 || !(Now.Op.ReadOnlyArgs >> Index & 1))) {
+      Now.invalidate(Arg);
       // What it writes to a buffer may come from any other argument.
-      if (const Object *Buffer = X.S.find(Arg.Target);
+      if (const Object *Buffer = Now.Path.find(Arg.Target);
           Buffer && Arg.Raw && !Buffer->ReadOnly)
-        X.S.edit(Arg.Target).Sources = X.S.sourcesOf(Result);
+        Now.Path.edit(Arg.Target).Sources = Now.Path.sourcesOf(Result);
     }
   // A list's own methods that are not modelled take elements out.
-  if (const Object *List = X.O.has(ir::Method) && !X.O.has(ir::Pure)
-                               ? X.S.find(X.arg(0).Target)
+  if (const Object *List = Now.Op.has(ir::Method) && !Now.Op.has(ir::Pure)
+                               ? Now.Path.find(Now.arg(0).Target)
                                : nullptr;
       List && List->Kind == Storage::List)
-    X.S.edit(X.arg(0).Target).Items.clear();
+    Now.Path.edit(Now.arg(0).Target).Items.clear();
 
-  if (X.O.has(ir::NoReturn)) {
-    X.forkThrow(X.S);
-    return X.abandon();
+  if (Now.Op.has(ir::NoReturn)) {
+    Now.forkThrow(Now.Path);
+    return Now.abandon();
   }
-  if (X.O.has(ir::InTry) && !IsSystem) {
-    State Raised = X.S;
+  if (Now.Op.has(ir::InTry) && !IsSystem) {
+    State Raised = Now.Path;
     Raised.Unsure = true;
-    X.forkThrow(std::move(Raised));
+    Now.forkThrow(std::move(Raised));
   }
   return Result;
 }
 
 /// Loading another file is worth it for what bears on a handle or a size.
-static bool justifiesSearch(const Operation &X) {
-  return api::isNamedIn(X.O.Name) ||
-         llvm::any_of(X.Args, [&](const Value &Arg) {
-           const Object *O = X.S.find(Arg.Target);
-           if (O && X.isPython() && O->Kind == Storage::Tuple &&
+static bool justifiesSearch(const Operation &Now) {
+  return api::isNamedIn(Now.Op.Name) ||
+         llvm::any_of(Now.Args, [&](const Value &Arg) {
+           const Object *O = Now.Path.find(Arg.Target);
+           if (O && Now.language().FailuresRaise && O->Kind == Storage::Tuple &&
                !O->Items.empty())
-             return isStatus(X.S, O->Items[0].Held);
+             return isStatus(Now.Path, O->Items[0].Held);
            if (O && O->Callable)
-             return O->Callable->Api != nullptr || X.isPython();
-           return isStatus(X.S, Arg) || X.S.findHandle(Arg.asSymbol()) ||
-                  (Arg.isNumber() && X.S.isTracked(Arg));
+             return O->Callable->Api != nullptr || Now.language().ImportsNames;
+           return isStatus(Now.Path, Arg) ||
+                  Now.Path.findHandle(Arg.asSymbol()) ||
+                  (Arg.isNumber() && Now.Path.isTracked(Arg));
          });
 }
 
-static Value enter(Operation &X, const ir::Function *Callee, size_t First,
+static Value enter(Operation &Now, const ir::Function *Callee, size_t First,
                    Value Self = {}, llvm::ArrayRef<ObjectId> Captured = {}) {
-  if (!Callee || !isWorthEntering(X, *Callee))
-    return applyUnknown(X);
+  if (!Callee || !isWorthEntering(Now, *Callee))
+    return applyUnknown(Now);
   Value Result;
-  if (X.isPython() && Callee->Purpose == ir::Function::Constructor &&
-      Self.Is == Value::Unset && !StringRef(X.O.Name).ends_with("__")) {
+  if (Now.language().ClassesAreCallable &&
+      Callee->Purpose == ir::Function::Constructor && Self.Is == Value::Unset &&
+      !StringRef(Now.Op.Name).ends_with("__")) {
     Object Made;
     Made.Kind = Storage::Record;
     Made.Class = Callee->Class;
     Made.Home = Callee->Owner;
     Made.External = true;
-    Result = Self = X.make(std::move(Made));
+    Result = Self = Now.make(std::move(Made));
   }
-  return applyFunction(X, *Callee, bind(X, *Callee, First, Self), Captured,
+  return applyFunction(Now, *Callee, bind(Now, *Callee, First, Self), Captured,
                        Result);
 }
 
 /// Calling a ctypes array type gives an array that starts with the arguments.
-static Value instantiateArray(Operation &X, Object Array) {
-  Array.MadeAt = &X.O;
+static Value instantiateArray(Operation &Now, Object Array) {
+  Array.MadeAt = &Now.Op;
   Array.Static = Array.External = false;
-  for (size_t I = 1; I < X.Args.size() - X.O.Keywords.size(); ++I)
-    Array.Items.push_back({X.arg(I), X.argument(I).Where});
-  if (const Object *Spread =
-          X.O.Keywords.empty() ? nullptr : X.S.find(X.Args.back().Target)) {
+  for (size_t I = 1; I < Now.Args.size() - Now.Op.Keywords.size(); ++I)
+    Array.Items.push_back({Now.arg(I), Now.argument(I).Where});
+  if (const Object *Spread = Now.Op.Keywords.empty()
+                                 ? nullptr
+                                 : Now.Path.find(Now.Args.back().Target)) {
     llvm::append_range(Array.Items, Spread->Items);
-    Array.Loose = Spread->Loose;
-    Array.Open = Spread->Open || Spread->Length != Array.Length;
+    Array.HasOptionalItems = Spread->HasOptionalItems;
+    Array.HasUnlistedItems =
+        Spread->HasUnlistedItems || Spread->Length != Array.Length;
   }
-  return X.make(std::move(Array));
+  return Now.make(std::move(Array));
 }
 
-static Value callValue(Operation &X, const Value &Callee) {
-  const Object *Closure = X.S.find(Callee.Target);
+static Value callValue(Operation &Now, const Value &Callee) {
+  const Object *Closure = Now.Path.find(Callee.Target);
   if (Closure && Closure->Kind == Storage::CBuffer)
-    return instantiateArray(X, *Closure);
+    return instantiateArray(Now, *Closure);
   if (!Closure || !Closure->Callable)
-    return applyUnknown(X);
+    return applyUnknown(Now);
   const ir::Op &Named = *Closure->Callable;
   if (Named.Api) {
-    const auto Result = applyApi(X, Named, 1);
-    return Result ? *Result : applyUnknown(X);
+    const auto Result = applyApi(Now, Named, 1);
+    return Result ? *Result : applyUnknown(Now);
   }
   llvm::SmallVector<ObjectId> Captured;
   for (const Item &Cell : Closure->Items)
-    Captured.push_back(X.S.idOf(Cell.Held) ? X.S.idOf(Cell.Held)
-                                           : X.S.world().freshObject());
+    Captured.push_back(Now.Path.idOf(Cell.Held)
+                           ? Now.Path.idOf(Cell.Held)
+                           : Now.Path.world().freshObject());
   return enter(
-      X, X.Engine.program().resolve(*Closure->Home, Named, justifiesSearch(X)),
+      Now,
+      Now.Engine.program().resolve(*Closure->Home, Named, justifiesSearch(Now)),
       1, {}, Captured);
 }
 
-static Value callMethod(Operation &X) {
-  const Value Self = X.arg(0);
-  const Object *Receiver = X.S.objectOf(Self);
+static Value callMethod(Operation &Now) {
+  const Value Self = Now.arg(0);
+  const Object *Receiver = Now.Path.objectOf(Self);
   const ir::Function *Method = nullptr;
   if (Receiver && Receiver->Home && !Receiver->Class.empty())
-    Method = Receiver->Home->findMethod(Receiver->Class, X.O.Name);
+    Method = Receiver->Home->findMethod(Receiver->Class, Now.Op.Name);
   if (!Method && Receiver)
-    for (const ObjectId Field : X.S.world().identity(X.S.idOf(Self)).Fields)
-      if (const Object *Cell = X.S.find(Field);
-          X.S.world().identity(Field).Name == X.O.Name && !Cell->Items.empty())
-        return callValue(X, Cell->Items[0].Held);
-  if (!Method && X.O.Which != ir::Builtin::Unknown)
-    return applyBuiltin(X);
+    for (const ObjectId Field :
+         Now.Path.world().identity(Now.Path.idOf(Self)).Fields)
+      if (const Object *Cell = Now.Path.find(Field);
+          Now.Path.world().identity(Field).Name == Now.Op.Name &&
+          !Cell->Items.empty())
+        return callValue(Now, Cell->Items[0].Held);
+  if (!Method && Now.Op.Which != ir::Builtin::Unknown)
+    return applyBuiltin(Now);
   if (!Method && (!Receiver || Receiver->Class.empty()))
-    Method = X.Engine.program().onlyMethod(X.unit(), X.O.Name);
-  return enter(X, Method, 1, Method && !Method->Class.empty() ? Self : Value());
+    Method = Now.Engine.program().onlyMethod(Now.unit(), Now.Op.Name);
+  return enter(Now, Method, 1,
+               Method && !Method->Class.empty() ? Self : Value());
 }
 
-Value applyCall(Operation &X) {
-  if (X.O.has(ir::Indirect))
-    return callValue(X, X.arg(0));
-  if (X.O.has(ir::Method))
-    return callMethod(X);
-  if (X.O.Api) {
-    const auto Result = applyApi(X, X.O, 0);
-    return Result ? *Result : applyUnknown(X);
+Value applyCall(Operation &Now) {
+  if (Now.Op.has(ir::Indirect))
+    return callValue(Now, Now.arg(0));
+  if (Now.Op.has(ir::Method))
+    return callMethod(Now);
+  if (Now.Op.Api) {
+    const auto Result = applyApi(Now, Now.Op, 0);
+    return Result ? *Result : applyUnknown(Now);
   }
-  Program &Code = X.Engine.program();
-  const ir::Function *Callee = Code.resolve(X.unit(), X.O, /*Search=*/false);
-  if (!Callee && justifiesSearch(X))
-    Callee = Code.resolve(X.unit(), X.O, /*Search=*/true);
-  if (Callee && X.O.has(ir::NoReturn) && !Code.touchesApi(*Callee) &&
+  Program &Code = Now.Engine.program();
+  const ir::Function *Callee =
+      Code.resolve(Now.unit(), Now.Op, /*Search=*/false);
+  if (!Callee && justifiesSearch(Now))
+    Callee = Code.resolve(Now.unit(), Now.Op, /*Search=*/true);
+  if (Callee && Now.Op.has(ir::NoReturn) && !Code.touchesApi(*Callee) &&
       Callee->Size > SmallFunction)
     Callee = nullptr;
-  return enter(X, Callee, 0);
+  return enter(Now, Callee, 0);
 }
 
 } // namespace cujit::analysis

@@ -42,27 +42,27 @@ static bool derivesFrom(const ir::Unit &Home, StringRef Class, StringRef Base) {
 }
 
 /// Whether the object may be of a subclass that has its own method Name.
-static bool mayOverride(const Operation &X) {
-  const Object *O = X.S.objectOf(X.arg(0));
+static bool mayOverride(const Operation &Now) {
+  const Object *O = Now.Path.objectOf(Now.arg(0));
   if (!O || !O->Home || O->MadeAt)
     return false;
   const ir::Unit &Home = *O->Home;
   return llvm::any_of(Home.Classes, [&](const auto &Each) {
     return derivesFrom(Home, Each.first, O->Class) &&
-           Home.findMethod(Each.first, X.O.Name) !=
-               Home.findMethod(O->Class, X.O.Name);
+           Home.findMethod(Each.first, Now.Op.Name) !=
+               Home.findMethod(O->Class, Now.Op.Name);
   });
 }
 
-Value isInstance(Operation &X) {
-  if (X.O.has(ir::Method))
-    return Value::number(mayOverride(X) ? 1 : 0);
-  const StringRef Class = classOf(X.S, X.arg(0));
-  const bool IsStatus = X.arg(0).isNumber() && !Class.empty();
+Value isInstance(Operation &Now) {
+  if (Now.Op.has(ir::Method))
+    return Value::number(mayOverride(Now) ? 1 : 0);
+  const StringRef Class = classOf(Now.Path, Now.arg(0));
+  const bool IsStatus = Now.arg(0).isNumber() && !Class.empty();
   if (Class.empty())
-    return pureResult(X, "isinstance " + X.O.Name, /*Revealing=*/false);
+    return pureResult(Now, "isinstance " + Now.Op.Name, /*Revealing=*/false);
   bool Unsure = false;
-  for (const StringRef Name : llvm::split(X.O.Name, ' ')) {
+  for (const StringRef Name : llvm::split(Now.Op.Name, ' ')) {
     if (Name == Class ||
         (IsStatus && (Name == "int" || Name.ends_with("Enum"))))
       return Value::number(1);
@@ -70,7 +70,7 @@ Value isInstance(Operation &X) {
                                   "Sized", "object", "Buffer"},
                                  Name);
   }
-  return Unsure ? X.unknown(X.Args) : Value::number(0);
+  return Unsure ? Now.unknown(Now.Args) : Value::number(0);
 }
 
 } // namespace cujit::analysis

@@ -8,7 +8,7 @@ namespace cujit::analysis {
 
 /// Applies IsInstance. With the flag Method, that asks whether the value may be
 /// of a subclass that overrides the method Name.
-Value isInstance(Operation &X);
+Value isInstance(Operation &Now);
 
 } // namespace cujit::analysis
 

@@ -2,7 +2,7 @@
 #ifndef CUJIT_ANALYSIS_COMPILEOPTIONS_H
 #define CUJIT_ANALYSIS_COMPILEOPTIONS_H
 
-#include "lib/analysis/Value.h"
+#include "lib/analysis/Handle.h"
 
 namespace cujit::analysis {
 

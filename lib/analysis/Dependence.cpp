@@ -49,11 +49,11 @@ static bool leadsTo(const ir::Function &Fn, ir::BlockId From,
 }
 
 /// Whether the operation lies on the failing side alone of a test of \p Status.
-static bool runsOnlyAfterFailure(const Operation &X, Symbol Status) {
-  for (const Step *Each = X.S.Trace; Each; Each = Each->Previous) {
-    if (!llvm::is_contained(testedSymbols(X.S, Each->Condition), Status))
+static bool runsOnlyAfterFailure(const Operation &Now, Symbol Status) {
+  for (const Step *Each = Now.Path.Trace; Each; Each = Each->Previous) {
+    if (!llvm::is_contained(testedSymbols(Now.Path, Each->Condition), Status))
       continue;
-    Place At = X.place();
+    Place At = Now.place();
     while (At.In && At.In != Each->In)
       At = {At.In->CallSite, At.In->Caller};
     if (At.In &&
@@ -65,39 +65,40 @@ static bool runsOnlyAfterFailure(const Operation &X, Symbol Status) {
 }
 
 /// A method counts as its object does: logger.error returns, parser.error not.
-static bool soundsLikeLogging(const Operation &X) {
-  return api::hints(Hint::Logs, X.O.Name) ||
-         (X.O.has(ir::Method) &&
-          api::hints(Hint::Logs, nameOf(X.S, X.arg(0), "")));
+static bool soundsLikeLogging(const Operation &Now) {
+  return api::hints(Hint::Logs, Now.Op.Name) ||
+         (Now.Op.has(ir::Method) &&
+          api::hints(Hint::Logs, nameOf(Now.Path, Now.arg(0), "")));
 }
 
-void doubtReturn(Operation &X) {
-  const StringRef Name = calleeOf(X.O);
-  if (X.O.has(ir::System) && !isOneOf(Name, {"error", "error_at_line"}))
+void doubtReturn(Operation &Now) {
+  const StringRef Name = calleeOf(Now.Op);
+  if (Now.Op.has(ir::System) && !isOneOf(Name, {"error", "error_at_line"}))
     return;
   const bool GivesUp = api::hints(Hint::GivesUp, Name);
-  if (!GivesUp && soundsLikeLogging(X))
+  if (!GivesUp && soundsLikeLogging(Now))
     return;
-  const bool MayHandle = GivesUp || (X.O.has(ir::Unparsed) && !Name.empty()) ||
+  const bool MayHandle = GivesUp ||
+                         (Now.Op.has(ir::Unparsed) && !Name.empty()) ||
                          api::hints(Hint::HandlesFailure, Name);
   const bool HasCondition = api::hints(Hint::Conditional, Name) ||
-                            llvm::any_of(X.Args, [&](const Value &Arg) {
+                            llvm::any_of(Now.Args, [&](const Value &Arg) {
                               return Arg.isNumber() && !Arg.Amount.isConstant();
                             });
   // A `throw` that did not parse is followed as such.
   if (!HasCondition && Name.split(' ').first != "throw" &&
       api::hints(Hint::NeverReturns, Name))
-    X.S.Unsure = true;
+    Now.Path.Unsure = true;
   const bool IsStatement =
-      X.O.has(ir::Discarded) && !X.O.has(ir::Pure) && !Name.empty();
-  for (const Handle &H : X.S.Handles) {
-    if (!X.S.failed(H.CompileStatus))
+      Now.Op.has(ir::Discarded) && !Now.Op.has(ir::Pure) && !Name.empty();
+  for (const Handle &H : Now.Path.Handles) {
+    if (!Now.Path.failed(H.CompileStatus))
       continue;
-    const bool OnlyThen =
-        (IsStatement || MayHandle) && runsOnlyAfterFailure(X, H.CompileStatus);
+    const bool OnlyThen = (IsStatement || MayHandle) &&
+                          runsOnlyAfterFailure(Now, H.CompileStatus);
     if (!H.DestroyedAt && (MayHandle || OnlyThen))
-      X.S.obscure(H.CompileStatus);
-    X.S.Unsure |= H.DestroyedAt && OnlyThen;
+      Now.Path.obscure(H.CompileStatus);
+    Now.Path.Unsure |= H.DestroyedAt && OnlyThen;
   }
 }
 

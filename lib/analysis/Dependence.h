@@ -11,7 +11,7 @@ namespace cujit::analysis {
 void inheritDecisions(State &S, const Step *Entry, const Value &Result);
 
 /// Notes that the call, which is out of view, may not return.
-void doubtReturn(Operation &X);
+void doubtReturn(Operation &Now);
 
 } // namespace cujit::analysis
 

@@ -204,7 +204,7 @@ void Executor::branch(Frame &F, ir::BlockId Id, State S, Agenda &Work) {
   const ir::Terminator &End = F.function().Blocks[Id].End;
   const Term Condition =
       truthOf(S, readRegister(S, F.Call->Depth, End.Condition),
-              ir::isPythonLike(F.function().Owner->Lang));
+              ir::semanticsOf(*F.function().Owner).EmptyIsFalse);
   if (Condition.isConstant())
     return follow(F, Id, Condition.constant() ? End.Then : End.Else,
                   std::move(S), Work);

@@ -32,6 +32,9 @@ private:
   Value join(const Value &X, const Value &Y);
   Value joinTexts(const Value &X, const Value &Y);
   Object join(ObjectId Id, const Object &X, const Object &Y);
+  void joinExtent(Extent &Both, ObjectId Id, const Extent &Theirs);
+  void joinContents(Contents &Both, const Contents &Theirs);
+  void joinItems(Object &Both, const Object &X, const Object &Y);
   void joinList(Object &Both, const Object &X, const Object &Y);
   void joinHandles();
 
@@ -102,7 +105,8 @@ bool Comparison::agree(const Object &X, const Object &Y) const {
       !agree(X.Reserved, Y.Reserved) ||
       classifyOption(X.Text) != classifyOption(Y.Text))
     return false;
-  if (X.Items.size() != Y.Items.size() || X.Loose || Y.Loose)
+  if (X.Items.size() != Y.Items.size() || X.HasOptionalItems ||
+      Y.HasOptionalItems)
     return trackedItems(A, X) == trackedItems(B, Y);
   return llvm::all_of(llvm::zip(X.Items, Y.Items), [&](const auto &Pair) {
     return agree(std::get<0>(Pair).Held, std::get<1>(Pair).Held);
@@ -180,7 +184,7 @@ Value Join::joinTexts(const Value &X, const Value &Y) {
   Object Both;
   Both.Kind = First.Kind == Second.Kind ? First.Kind : ir::Storage::Unknown;
   Both.Text = commonText(First.Text, Second.Text);
-  Both.Open = true;
+  Both.HasUnlistedItems = true;
   Both.MadeAt = Second.DiedAt ? Second.MadeAt : First.MadeAt;
   Both.DiedAt = Second.DiedAt ? Second.DiedAt : First.DiedAt;
   Both.Sources = Before.sourcesOf(X);
@@ -216,36 +220,72 @@ Value Join::join(const Value &X, const Value &Y) {
   return Value::number(join(AsTerm(Before, X), AsTerm(Other, Y)));
 }
 
+/// Storage is shared or dead only if it is so on both paths, and may outlive
+/// its variable if it does on either.
+static void joinOwnership(Ownership &Both, const Ownership &Theirs) {
+  if (Both.Shares != Theirs.Shares)
+    Both.Shares = Sharing::Unshared;
+  Both.External |= Theirs.External;
+  Both.Moved |= Theirs.Moved;
+  Both.Static &= Theirs.Static;
+  Both.PerThread |= Theirs.PerThread;
+  Both.ReadOnly &= Theirs.ReadOnly;
+  if (Both.Lender != Theirs.Lender)
+    Both.Lender = NoSymbol;
+  if (!Theirs.DiedAt)
+    Both.DiedAt = nullptr;
+}
+
+void Join::joinExtent(Extent &Both, ObjectId Id, const Extent &Theirs) {
+  if (Both.Reserved != Theirs.Reserved)
+    Both.Reserved.reset();
+  if (Both.Length != Theirs.Length)
+    Both.Length = join(Before.lengthOf(Id), Other.lengthOf(Id));
+}
+
+/// All but the items, whose join depends on the kind of object.
+void Join::joinContents(Contents &Both, const Contents &Theirs) {
+  Both.HasUnlistedItems |= Theirs.HasUnlistedItems;
+  Both.HasOptionalItems |=
+      Theirs.HasOptionalItems || Both.Items.size() != Theirs.Items.size();
+  Both.Text = commonText(Both.Text, Theirs.Text);
+  if (!(Both.Holds == Theirs.Holds))
+    Both.Holds.reset();
+  Both.Zeroed &= Theirs.Zeroed;
+  Both.Temporary &= Theirs.Temporary;
+  Both.Unterminated &= Theirs.Unterminated;
+  Both.HasUnsetByte |= Theirs.HasUnsetByte;
+  Both.IsPtxFile &= Theirs.IsPtxFile;
+  if (Both.Epoch != Theirs.Epoch)
+    Both.Epoch = Shared.freshSymbol();
+  if (Both.SameAs != Theirs.SameAs)
+    Both.SameAs = NoSymbol;
+  addAll(Both.Sources, Theirs.Sources);
+}
+
 Object Join::join(ObjectId Id, const Object &X, const Object &Y) {
   Object Both = X;
-  Both.Kind = X.Kind == ir::Storage::Unknown ? Y.Kind : X.Kind;
-  Both.Shares = X.Shares == Y.Shares ? X.Shares : Sharing::Unshared;
-  Both.Zeroed &= Y.Zeroed;
-  Both.Open |= Y.Open;
-  Both.Temporary &= Y.Temporary;
-  Both.Unterminated &= Y.Unterminated;
-  Both.Loose |= Y.Loose || X.Items.size() != Y.Items.size();
-  Both.Epoch = X.Epoch == Y.Epoch ? X.Epoch : Shared.freshSymbol();
-  Both.SameAs = X.SameAs == Y.SameAs ? X.SameAs : NoSymbol;
-  Both.Text = commonText(X.Text, Y.Text);
-  Both.DiedAt = Y.DiedAt ? X.DiedAt : nullptr;
-  addAll(Both.Sources, Y.Sources);
-  if (!(X.Holds == Y.Holds))
-    Both.Holds.reset();
-  if (X.Reserved != Y.Reserved)
-    Both.Reserved.reset();
-  if (X.Length != Y.Length && !Both.DiedAt)
-    Both.Length = join(Before.lengthOf(Id), Other.lengthOf(Id));
-
-  if (Both.isGrowable() && Both.Loose) {
-    joinList(Both, X, Y);
-    return Both;
+  if (X.Kind == ir::Storage::Unknown) {
+    Both.Kind = Y.Kind;
+    Both.ElementSize = Y.ElementSize;
   }
+  joinOwnership(Both, Y);
+  joinContents(Both, Y);
+  if (!Both.DiedAt)
+    joinExtent(Both, Id, Y);
+  if (Both.isGrowable() && Both.HasOptionalItems)
+    joinList(Both, X, Y);
+  else
+    joinItems(Both, X, Y);
+  return Both;
+}
+
+void Join::joinItems(Object &Both, const Object &X, const Object &Y) {
   // What only one path stores in a local array is not read on the other.
   const bool WasUnset = Both.Kind == ir::Storage::Array && !Both.Epoch &&
                         Both.ElementSize != 1 && !Both.External &&
                         !Both.Static && !X.Zeroed && !Y.Zeroed;
-  if (X.Items.size() != Y.Items.size() && Both.Open && !WasUnset) {
+  if (X.Items.size() != Y.Items.size() && Both.HasUnlistedItems && !WasUnset) {
     // One path wrote what the other left unknown.
     Both.Items.truncate(std::min(X.Items.size(), Y.Items.size()));
     Both.Epoch = Shared.freshSymbol();
@@ -254,7 +294,6 @@ Object Join::join(ObjectId Id, const Object &X, const Object &Y) {
   }
   for (auto [Mine, First, Second] : llvm::zip(Both.Items, X.Items, Y.Items))
     Mine.Held = join(First.Held, Second.Held);
-  return Both;
 }
 
 /// Lists of different lengths: tracked items stay if both have them, and the
@@ -268,7 +307,7 @@ void Join::joinList(Object &Both, const Object &X, const Object &Y) {
     return Next != Y.Items.end();
   };
   Both.Items.clear();
-  Both.Open |= trackedItems(Before, X) != Theirs;
+  Both.HasUnlistedItems |= trackedItems(Before, X) != Theirs;
   for (Item Mine : X.Items) {
     if (!Before.isTracked(Mine.Held)) {
       if (SkipTracked())
@@ -357,7 +396,7 @@ void widen(State &S, llvm::ArrayRef<ObjectId> Written) {
           Element.Held = Value::symbol(S.world().freshSymbol());
       continue;
     }
-    O.Open = true;
+    O.HasUnlistedItems = true;
     const bool Grows = O.Kind != ir::Storage::Array &&
                        O.Kind != ir::Storage::Heap &&
                        O.Kind != ir::Storage::CBuffer;

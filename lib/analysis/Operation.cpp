@@ -11,34 +11,35 @@ namespace cujit::analysis {
 /// Elements beyond this index are not kept.
 static constexpr int64_t MaxItems = 256;
 
-Operation::Operation(Executor &Engine, Frame &F, const ir::Op &O, State Path,
-                     Outcomes &Next)
-    : Engine(Engine), F(F), O(O), S(std::move(Path)), Next(Next) {
-  for (const ir::Reg Arg : O.Args)
-    Args.push_back(readRegister(S, F.Call->Depth, Arg));
+Operation::Operation(Executor &Engine, Frame &Scope, const ir::Op &Op,
+                     State Before, Outcomes &Next)
+    : Engine(Engine), Scope(Scope), Op(Op), Path(std::move(Before)),
+      Next(Next) {
+  for (const ir::Reg Arg : Op.Args)
+    Args.push_back(readRegister(Path, Scope.Call->Depth, Arg));
 }
 
 void Operation::run() {
   Value Result = evaluate();
   if (!Abandoned)
-    fork(std::move(S), std::move(Result));
+    fork(std::move(Path), std::move(Result));
 }
 
 void Operation::fork(State Other, Value Result) {
-  if (!O.LastUses.empty())
+  if (!Op.LastUses.empty())
     llvm::erase_if(Other.Registers, [&](const State::Register &R) {
-      return R.Depth == F.Call->Depth &&
-             llvm::is_contained(O.LastUses, R.Number);
+      return R.Depth == Scope.Call->Depth &&
+             llvm::is_contained(Op.LastUses, R.Number);
     });
-  if (!O.has(ir::Discarded))
-    writeRegister(Other, F.Call->Depth, O.Result, std::move(Result));
+  if (!Op.has(ir::Discarded))
+    writeRegister(Other, Scope.Call->Depth, Op.Result, std::move(Result));
   Next.Normal.push_back(std::move(Other));
 }
 
 void Operation::forkThrow(State Other, llvm::StringRef ClassName) {
   Other.Exception = ClassName;
-  if (!F.Call->Caller)
-    Other.LeftAt = &O.Where;
+  if (!Scope.Call->Caller)
+    Other.LeftAt = &Op.Where;
   Next.Thrown.push_back(std::move(Other));
 }
 
@@ -48,12 +49,12 @@ Value Operation::abandon() {
 }
 
 World::Key Operation::nextKey(uint64_t Kind) {
-  return {F.Call, &O, F.Tick, (Kind << 32) | Made++};
+  return {Scope.Call, &Op, Scope.Tick, (Kind << 32) | Made++};
 }
 
 Symbol Operation::newSymbol(const SymbolInfo &Info) {
   // Paths may reach this operation with different things to make.
-  return S.world().symbol(
+  return Path.world().symbol(
       nextKey((static_cast<uint64_t>(Info.From) << 24) ^
               (reinterpret_cast<uintptr_t>(Info.Api) & 0xFFFFFF)),
       Info);
@@ -61,28 +62,28 @@ Symbol Operation::newSymbol(const SymbolInfo &Info) {
 
 Value Operation::make(Object Added) {
   if (!Added.MadeAt)
-    Added.MadeAt = &O;
+    Added.MadeAt = &Op;
   const bool Raw = Added.Kind == Storage::Array ||
                    Added.Kind == Storage::Heap ||
                    Added.Kind == Storage::Literal;
-  const ObjectId Id = S.world().object(nextKey(0));
-  S.put(Id, std::move(Added));
+  const ObjectId Id = Path.world().object(nextKey(0));
+  Path.put(Id, std::move(Added));
   return Value::reference(Id, Raw);
 }
 
 Value Operation::unknown(llvm::ArrayRef<Value> MadeFrom, Origin From) {
   SymbolInfo Info;
   Info.From = From;
-  Info.MadeAt = &O;
+  Info.MadeAt = &Op;
   for (const Value &V : MadeFrom)
-    llvm::append_range(Info.Sources, S.sourcesOf(V));
+    llvm::append_range(Info.Sources, Path.sourcesOf(V));
   return Value::symbol(newSymbol(Info));
 }
 
 Value Operation::test(const Fact &Tested) {
   if (Tested.Subject.isConstant())
-    return Value::number(S.Known.allows(Tested) ? 1 : 0);
-  return Value::symbol(S.world().testOf(Tested));
+    return Value::number(Path.Known.allows(Tested) ? 1 : 0);
+  return Value::symbol(Path.world().testOf(Tested));
 }
 
 Term Operation::numberOf(const Value &V) {
@@ -91,28 +92,28 @@ Term Operation::numberOf(const Value &V) {
 }
 
 Value Operation::unbox(const Value &V) {
-  const Object *Box = isPython() ? S.objectOf(V) : nullptr;
+  const Object *Box = language().BoxesScalars ? Path.objectOf(V) : nullptr;
   if (Box && Box->Kind == Storage::Box && !Box->Items.empty())
     return Box->Items[0].Held;
   return V;
 }
 
 /// The first byte of a text is zero exactly when the text is empty.
-static Value firstByte(Operation &X, const Content &Text) {
+static Value firstByte(Operation &Now, const HeldOutput &Text) {
   SymbolInfo Info;
   Info.Bounds = {0, 255};
-  const Term Byte = Term::of(X.newSymbol(Info));
+  const Term Byte = Term::of(Now.newSymbol(Info));
   const Term Size = Term::of(Text.Size);
   const int Empty = Text.Output->EmptySize.value_or(0);
-  X.S.Known.addChoice(
+  Now.Path.Known.addChoice(
       {{{Fact::equal(Byte, 0), Fact::atMost(Size, Empty)}, {}},
        {{Fact::atLeast(Byte, 1), Fact::atLeast(Size, Empty + 1)}, {}}});
   return Value::number(Byte);
 }
 
 /// An element at an unknown index, the same until anything is stored there.
-static Value elementAt(Operation &X, ObjectId Id, const Term &Index) {
-  const Object &From = *X.S.find(Id);
+static Value elementAt(Operation &Now, ObjectId Id, const Term &Index) {
+  const Object &From = *Now.Path.find(Id);
   std::string Name;
   llvm::raw_string_ostream Key(Name);
   auto Add = [&](const Term &T) {
@@ -126,30 +127,30 @@ static Value elementAt(Operation &X, ObjectId Id, const Term &Index) {
     Key << ':' << Element.Held.Target;
     Add(Element.Held.Amount);
   }
-  Symbol &Known = X.S.world().pureResult(Name);
+  Symbol &Known = Now.Path.world().pureResult(Name);
   if (!Known) {
     const Value Element =
-        X.unknown({Value::reference(Id), Value::number(Index)},
-                  X.S.world().identity(Id).From);
-    Known = X.S.world().freshSymbol(X.S.info(Element.asSymbol()));
+        Now.unknown({Value::reference(Id), Value::number(Index)},
+                    Now.Path.world().identity(Id).From);
+    Known = Now.Path.world().freshSymbol(Now.Path.info(Element.asSymbol()));
   }
   return Value::symbol(Known);
 }
 
 Value Operation::load(const Value &Pointer) {
-  const ObjectId Id = S.idOf(Pointer);
-  const Object *From = S.find(Id);
+  const ObjectId Id = Path.idOf(Pointer);
+  const Object *From = Path.find(Id);
   if (!From)
     return unknown(Pointer);
   const Term Offset = Pointer.isReference() ? Pointer.Amount : Term(0);
   // Code that looks at the bytes may be checking for the terminator.
   if (From->Unterminated) {
-    S.edit(Id).Unterminated = false;
+    Path.edit(Id).Unterminated = false;
     return unknown(Pointer);
   }
   if (From->Holds || From->Lender) {
-    use(Use::Peek, {Pointer, &O.Where});
-    const std::optional<Content> Held = S.find(Id)->Holds;
+    use(Use::Peek, {Pointer, &Op.Where});
+    const std::optional<HeldOutput> Held = Path.find(Id)->Holds;
     if (Held && Held->Terminated == true &&
         Offset == Held->Start + Term::of(Held->Size) - 1 &&
         Offset != Held->Start)
@@ -164,37 +165,37 @@ Value Operation::load(const Value &Pointer) {
   const auto Index = static_cast<size_t>(Offset.constant());
   if (Index < From->Items.size() &&
       From->Items[Index].Held.Is != Value::Unset &&
-      !(From->Loose && From->isGrowable())) {
+      !(From->HasOptionalItems && From->isGrowable())) {
     Value Held = From->Items[Index].Held;
     if (From->Kind == Storage::Cell && !Held.Via)
       Held.Via = Id;
     return Held;
   }
-  const World::Identity &Which = S.world().identity(Id);
+  const World::Identity &Which = Path.world().identity(Id);
   SymbolInfo Info;
   Info.From = From->Epoch ? Origin::Unknown : Which.From;
-  Info.MadeAt = &O;
+  Info.MadeAt = &Op;
   if (api::hints(api::Hint::Version,
                  Which.Name.substr(Which.Name.rfind(':') + 1)))
     Info.From = Origin::OtherVersion;
   // A part of an unknown result depends on what the whole depended on.
   if (const Symbol Whole =
-          S.world().identity(Which.Parent ? Which.Parent : Id).Pointer) {
-    Info.Sources = S.info(Whole).Sources;
+          Path.world().identity(Which.Parent ? Which.Parent : Id).Pointer) {
+    Info.Sources = Path.info(Whole).Sources;
     // A test of an enumerator's name is a test of the status.
-    if (S.info(Whole).From == Origin::Status)
+    if (Path.info(Whole).From == Origin::Status)
       Info.Sources.push_back(Whole);
   }
-  if (const Object *Parent = S.find(Which.Parent))
+  if (const Object *Parent = Path.find(Which.Parent))
     llvm::append_range(Info.Sources, Parent->Sources);
-  Value Held = Value::symbol(S.world().symbol(
+  Value Held = Value::symbol(Path.world().symbol(
       {nullptr, nullptr, (uint64_t{Id} << 32) | From->Epoch, Index}, Info));
   if (From->Kind == Storage::Cell)
     Held.Via = Id;
   return Held;
 }
 
-static void storeByte(State &S, Object &Into, const Term &Offset,
+static void storeByte(State &Path, Object &Into, const Term &Offset,
                       const Value &Byte) {
   const bool WasKnown = Into.hasExactText();
   Into.Text =
@@ -205,44 +206,47 @@ static void storeByte(State &S, Object &Into, const Term &Offset,
   if (!Into.Holds)
     return;
   const Term PastEnd = Offset - Into.Holds->Start - Term::of(Into.Holds->Size);
-  const bool Harmless = S.Known.proves(Fact::atLeast(PastEnd, 0)) ||
+  const bool Harmless = Path.Known.proves(Fact::atLeast(PastEnd, 0)) ||
                         (PastEnd == -1 && Byte.isNull());
   if (!Harmless || Into.Holds->Terminated != true)
     Into.Holds->Terminated.reset();
 }
 
 void Operation::store(const Value &Pointer, const Argument &Stored) {
-  const ObjectId Id = S.idOf(Pointer);
+  const ObjectId Id = Path.idOf(Pointer);
   if (!Id)
     return escape(Stored.Held);
   Value Held = Stored.Held;
   Held.Via = NoObject;
-  if (const Object *Buffer = Held.isReference() ? S.find(Held.Target) : nullptr;
-      Buffer && Buffer->Holds && !Held.Expects && (Held.Raw || isPython()))
+  if (const Object *Buffer =
+          Held.isReference() ? Path.find(Held.Target) : nullptr;
+      Buffer && Buffer->Holds && !Held.Expects &&
+      (Held.Raw || !language().VariablesOwnObjects))
     Held.Expects = Buffer->Holds->FetchedAt.At;
   const Term Offset = Pointer.isReference() ? Pointer.Amount : Term(0);
 
-  if (const Object *Old = S.find(Id);
+  if (const Object *Old = Path.find(Id);
       Old && Old->Kind == Storage::Cell && Held.isReference() &&
-      S.find(Held.Target) && S.find(Held.Target)->Temporary)
-    Engine.notify(&Observer::onReplace, load(Pointer), Held, O, S);
-  const bool IsNew = !S.find(Id);
-  Object &Into = S.edit(Id);
+      Path.find(Held.Target) && Path.find(Held.Target)->Temporary)
+    Engine.notify(&Observer::onReplace, load(Pointer), Held, Op, Path);
+  const bool IsNew = !Path.find(Id);
+  Object &Into = Path.edit(Id);
   if (IsNew)
     Into.Kind = Storage::Cell;
   if (Into.Holds || Into.Unterminated || Into.Kind == Storage::String ||
       (Into.isText() && Into.Text != llvm::StringRef(&ir::Hole, 1)))
-    return storeByte(S, Into, Offset, Held);
+    return storeByte(Path, Into, Offset, Held);
 
   const int64_t Index = Offset.isConstant() ? Offset.constant() : -1;
-  if (Index >= 0 && Index < MaxItems && !(Into.Loose && Into.isGrowable())) {
+  if (Index >= 0 && Index < MaxItems &&
+      !(Into.HasOptionalItems && Into.isGrowable())) {
     if (Into.Items.size() <= static_cast<size_t>(Index))
       Into.Items.resize(Index + 1);
     Into.Items[Index] = {Held, Stored.Where};
     return;
   }
   // Somewhere unknown: usually the next free slot, so what is there stays.
-  Into.Open = Into.Loose = true;
+  Into.HasUnlistedItems = Into.HasOptionalItems = true;
   if (!Into.isText())
     Into.Epoch = newSymbol({});
   escape(Held);
@@ -252,26 +256,26 @@ void Operation::use(Use::Kind How, const Argument &Subject,
                     std::optional<Term> Extent, Storage Into,
                     const ApiCall *By) {
   const ObjectId Id = Subject.Held.Target;
-  const Object *Used = S.find(Id);
+  const Object *Used = Path.find(Id);
   if (!Used)
     return;
   Engine.notify(&Observer::onUse,
                 Use{How, place(), Subject.Held, Used, Subject.Where,
                     std::move(Extent), Into, By},
-                S);
+                Path);
   if (Used->Holds && !Used->Holds->WasRead)
-    S.edit(Id).Holds->WasRead = true;
+    Path.edit(Id).Holds->WasRead = true;
 }
 
 void Operation::escape(const Value &V) {
-  S.forEachReachable(V, [&](const Value &Each) {
-    if (Handle *H = S.findHandle(Each.asSymbol()))
+  Path.forEachReachable(V, [&](const Value &Each) {
+    if (Handle *H = Path.findHandle(Each.asSymbol()))
       H->Escaped = true;
   });
 }
 
 static void forgetContents(Object &Changed, bool MayResize, Symbol Epoch) {
-  Changed.Open = true;
+  Changed.HasUnlistedItems = true;
   Changed.Epoch = Epoch;
   Changed.Zeroed = Changed.Unterminated = false;
   Changed.Text.assign(1, ir::Hole);
@@ -288,54 +292,55 @@ static void forgetContents(Object &Changed, bool MayResize, Symbol Epoch) {
 
 void Operation::invalidate(const Value &V) {
   llvm::SmallVector<Value> Reached;
-  S.forEachReachable(V, [&](const Value &Each) { Reached.push_back(Each); });
+  Path.forEachReachable(V, [&](const Value &Each) { Reached.push_back(Each); });
   const Symbol Epoch = unknown().asSymbol();
   for (const Value &Each : Reached) {
-    const ObjectId Id = S.idOf(Each);
-    const Object *Changed = S.find(Id);
+    const ObjectId Id = Path.idOf(Each);
+    const Object *Changed = Path.find(Id);
     if (!Changed || Changed->ReadOnly || Changed->Callable ||
         Changed->Kind == Storage::Tuple || Changed->Kind == Storage::File ||
-        (Each.isNumber() && !S.Objects.find(Id)))
+        (Each.isNumber() && !Path.Objects.find(Id)))
       continue;
     // Python code that is handed a buffer reads it far more often than not.
-    if (isPython() && Changed->isText() && Changed->Kind != Storage::Unknown) {
+    if (!language().HasPointers && Changed->isText() &&
+        Changed->Kind != Storage::Unknown) {
       if (Changed->Kind != Storage::Str && Changed->Holds)
-        S.edit(Id).Holds->WasRead = true;
+        Path.edit(Id).Holds->WasRead = true;
       // One that is yet to be filled may be handed over to be sized.
       else if (Changed->Kind == Storage::ByteArray && !Each.Raw)
-        forgetContents(S.edit(Id), /*MayResize=*/true, Epoch);
+        forgetContents(Path.edit(Id), /*MayResize=*/true, Epoch);
       continue;
     }
     const bool MayResize = !Each.Raw && Changed->Kind != Storage::CBuffer;
-    forgetContents(S.edit(Id), MayResize, Epoch);
+    forgetContents(Path.edit(Id), MayResize, Epoch);
   }
 }
 
-static Value makeFunction(Operation &X) {
+static Value makeFunction(Operation &Now) {
   Object Closure;
   Closure.Kind = Storage::Record;
-  Closure.Callable = &X.O;
-  Closure.Home = &X.unit();
-  for (const Value &Cell : X.Args)
+  Closure.Callable = &Now.Op;
+  Closure.Home = &Now.unit();
+  for (const Value &Cell : Now.Args)
     Closure.Items.push_back({Cell, nullptr});
-  return X.make(std::move(Closure));
+  return Now.make(std::move(Closure));
 }
 
-static Value fieldAddress(Operation &X) {
-  const Value &Base = X.Args[0];
-  const ObjectId Parent = X.S.idOf(Base);
+static Value fieldAddress(Operation &Now) {
+  const Value &Base = Now.Args[0];
+  const ObjectId Parent = Now.Path.idOf(Base);
   if (!Parent || (Base.isReference() && !Base.Amount.isConstant()))
-    return X.unknown(Base);
-  return Value::reference(X.S.world().field(
-      Parent, Base.isReference() ? Base.Amount.constant() : 0, X.O.Name));
+    return Now.unknown(Base);
+  return Value::reference(Now.Path.world().field(
+      Parent, Base.isReference() ? Base.Amount.constant() : 0, Now.Op.Name));
 }
 
 Value Operation::evaluate() {
-  switch (O.Code) {
+  switch (Op.Code) {
   case Opcode::Integer: {
-    if (!Term(O.Number).isTame())
+    if (!Term(Op.Number).isTame())
       return unknown();
-    Value Literal = Value::number(O.Number);
+    Value Literal = Value::number(Op.Number);
     Literal.IsLiteral = true;
     return Literal;
   }
@@ -344,13 +349,13 @@ Value Operation::evaluate() {
   case Opcode::None:
     return Value::none();
   case Opcode::Copy:
-    if (O.Result == ir::ReturnReg && !F.Call->Caller)
-      S.LeftAt = &O.Where;
+    if (Op.Result == ir::ReturnReg && !Scope.Call->Caller)
+      Path.LeftAt = &Op.Where;
     return Args[0];
   case Opcode::Variable:
-    return Value::reference(Engine.cellOf(F, O.Number));
+    return Value::reference(Engine.cellOf(Scope, Op.Number));
   case Opcode::Global:
-    return Value::reference(S.world().global(O.Name));
+    return Value::reference(Path.world().global(Op.Name));
   case Opcode::Field:
     return fieldAddress(*this);
   case Opcode::Load:

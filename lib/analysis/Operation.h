@@ -8,7 +8,7 @@ namespace cujit::analysis {
 
 class Operation {
 public:
-  Operation(Executor &Engine, Frame &F, const ir::Op &O, State Path,
+  Operation(Executor &Engine, Frame &Scope, const ir::Op &Op, State Before,
             Outcomes &Next);
 
   /// Applies the operation and passes on the paths that result.
@@ -25,11 +25,11 @@ public:
   }
   Argument argument(size_t Index) const {
     return {arg(Index),
-            Index < O.ArgSpans.size() ? &O.ArgSpans[Index] : nullptr};
+            Index < Op.ArgSpans.size() ? &Op.ArgSpans[Index] : nullptr};
   }
-  Place place() const { return {&O, F.Call}; }
-  const ir::Unit &unit() const { return *F.function().Owner; }
-  bool isPython() const { return ir::isPythonLike(unit().Lang); }
+  Place place() const { return {&Op, Scope.Call}; }
+  const ir::Unit &unit() const { return *Scope.function().Owner; }
+  ir::Semantics language() const { return ir::semanticsOf(unit()); }
 
   /// A symbol or an object that every path gets from this operation.
   Symbol newSymbol(const SymbolInfo &Info);
@@ -54,9 +54,9 @@ public:
   void escape(const Value &V);
 
   Executor &Engine;
-  Frame &F;
-  const ir::Op &O;
-  State S;
+  Frame &Scope;
+  const ir::Op &Op;
+  State Path;
   llvm::SmallVector<Value, 4> Args;
 
 private:
@@ -69,26 +69,27 @@ private:
 };
 
 /// A term that is non-zero exactly when \p V counts as true.
-Term truthOf(const State &S, const Value &V, bool IsPython);
+Term truthOf(const State &S, const Value &V, bool EmptyIsFalse);
 
 /// An unknown value that is the same whenever \p Call has the same arguments.
 /// Unless it is \p Revealing, testing it says nothing about the arguments.
-Value pureResult(Operation &X, std::string Call, bool Revealing = true);
+Value pureResult(Operation &Now, std::string Call, bool Revealing = true);
 
-Value applyBinary(Operation &X);
-Value applyCall(Operation &X);
-Value applyBuiltin(Operation &X);
-Value applyUnknown(Operation &X);
+Value applyBinary(Operation &Now);
+Value applyCall(Operation &Now);
+Value applyBuiltin(Operation &Now);
+Value applyUnknown(Operation &Now);
 /// Calls the API function with the arguments from \p First on. None if they do
 /// not fit its parameters.
-std::optional<Value> applyApi(Operation &X, const ir::Op &Named, size_t First);
+std::optional<Value> applyApi(Operation &Now, const ir::Op &Named,
+                              size_t First);
 /// Runs \p Callee and forks each of its paths; a set \p Result replaces its
 /// own.
-Value applyFunction(Operation &X, const ir::Function &Callee,
+Value applyFunction(Operation &Now, const ir::Function &Callee,
                     llvm::ArrayRef<Value> Args,
                     llvm::ArrayRef<ObjectId> Captured = {},
                     const Value &Result = {});
-bool isWorthEntering(const Operation &X, const ir::Function &Callee);
+bool isWorthEntering(const Operation &Now, const ir::Function &Callee);
 
 } // namespace cujit::analysis
 

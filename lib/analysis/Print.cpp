@@ -19,7 +19,7 @@ private:
   void print(const Term &T);
   void print(const Fact &F);
   void print(const Value &V);
-  void print(const Content &Held);
+  void print(const HeldOutput &Held);
   void print(ObjectId Id, const Object &O);
   void print(const Handle &H);
   void print(const Alternative &Way);
@@ -148,7 +148,7 @@ void Printer::print(const Value &V) {
   }
 }
 
-void Printer::print(const Content &Held) {
+void Printer::print(const HeldOutput &Held) {
   OS << " holds(" << (Held.Output ? Held.Output->Noun : "log");
   printSymbol("size", Held.Size);
   OS << " start=";
@@ -199,8 +199,8 @@ void Printer::print(ObjectId Id, const Object &O) {
   flag(O.PerThread, "per-thread");
   flag(O.ReadOnly, "read-only");
   flag(O.Zeroed, "zeroed");
-  flag(O.Open, "open");
-  flag(O.Loose, "loose");
+  flag(O.HasUnlistedItems, "unlisted-items");
+  flag(O.HasOptionalItems, "optional-items");
   flag(O.Temporary, "temporary");
   flag(O.Unterminated, "unterminated");
   flag(O.HasUnsetByte, "unset-byte");

@@ -52,7 +52,7 @@ Program::callees(const ir::Function &Fn) {
 }
 
 void Program::index(const ir::Unit &Added) {
-  if (!ir::isPythonLike(Added.Lang))
+  if (!ir::semanticsOf(Added).ImportsNames)
     for (const ir::Function &Fn : Added.functions())
       if (!Fn.IsLocal)
         ByLinkName.try_emplace(Fn.LinkName, &Fn);
@@ -87,8 +87,9 @@ void Program::index(const ir::Unit &Added) {
 const ir::Unit *Program::load(StringRef Path, StringRef Wanted) {
   if (Path == Main.MainFile)
     return &Main;
-  const std::string Key =
-      ir::isPythonLike(Main.Lang) ? Path.str() : (Path + ":" + Wanted).str();
+  const std::string Key = ir::semanticsOf(Main).ImportsNames
+                              ? Path.str()
+                              : (Path + ":" + Wanted).str();
   if (auto Found = Loaded.find(Key); Found != Loaded.end())
     return Found->second.get();
   if (!Others || Loaded.size() >= MaxLoadedFiles)
@@ -169,7 +170,7 @@ const ir::Function *Program::resolve(const ir::Unit &From, const ir::Op &Use,
     return resolveImport(Use.Home, Use.Name, Search);
   if (const ir::Function *Own = From.find(Use.Name))
     return Own;
-  if (ir::isPythonLike(From.Lang) || Use.has(ir::Unparsed))
+  if (ir::semanticsOf(From).ImportsNames || Use.has(ir::Unparsed))
     return nullptr;
   const StringRef LinkName = StringRef(Use.Name).split('#').first;
   if (const ir::Function *Known = ByLinkName.lookup(LinkName);

@@ -3,6 +3,7 @@
 #ifndef CUJIT_ANALYSIS_PROGRAM_H
 #define CUJIT_ANALYSIS_PROGRAM_H
 
+#include "lib/ir/Semantics.h"
 #include "lib/ir/Unit.h"
 #include "lib/ir/Workspace.h"
 #include "llvm/ADT/DenseMap.h"

@@ -7,42 +7,42 @@ namespace cujit::analysis {
 
 static constexpr int PointerSize = 8;
 
-static Object blank(const Operation &X, Storage Kind) {
+static Object blank(const Operation &Now, Storage Kind) {
   Object Made;
   Made.Kind = Kind;
-  Made.ElementSize = static_cast<int>(std::max<int64_t>(X.O.Number, 1));
+  Made.ElementSize = static_cast<int>(std::max<int64_t>(Now.Op.Number, 1));
   if (Kind == Storage::List || Kind == Storage::Tuple || Kind == Storage::Dict)
     Made.ElementSize = PointerSize;
-  Made.ReadOnly = X.O.has(ir::ReadOnly) || Made.isPythonText();
-  Made.Zeroed = X.O.has(ir::Zeroed);
-  Made.SizedAt = &X.O;
+  Made.ReadOnly = Now.Op.has(ir::ReadOnly) || Made.isImmutableText();
+  Made.Zeroed = Now.Op.has(ir::Zeroed);
+  Made.SizedAt = &Now.Op;
   return Made;
 }
 
 /// The first argument, which for a container from outside takes on the kind
 /// that this operation knows it to have.
-static ObjectId subject(Operation &X) {
-  const ObjectId Id = X.S.idOf(X.arg(0));
-  const Object *O = X.S.find(Id);
-  if (O && O->Kind == Storage::Unknown && X.O.Kind != Storage::Unknown) {
-    Object &Known = X.S.edit(Id);
-    Known.Kind = X.O.Kind;
-    Known.ElementSize = blank(X, X.O.Kind).ElementSize;
+static ObjectId subject(Operation &Now) {
+  const ObjectId Id = Now.Path.idOf(Now.arg(0));
+  const Object *O = Now.Path.find(Id);
+  if (O && O->Kind == Storage::Unknown && Now.Op.Kind != Storage::Unknown) {
+    Object &Known = Now.Path.edit(Id);
+    Known.Kind = Now.Op.Kind;
+    Known.ElementSize = blank(Now, Now.Op.Kind).ElementSize;
   }
   return O ? Id : NoObject;
 }
 
-Value allocate(Operation &X, std::optional<Term> Length) {
-  Object Made = blank(X, X.O.Kind);
-  Made.Open = Length != Term(0);
-  if (!Made.Open && Made.isText())
+Value allocate(Operation &Now, std::optional<Term> Length) {
+  Object Made = blank(Now, Now.Op.Kind);
+  Made.HasUnlistedItems = Length != Term(0);
+  if (!Made.HasUnlistedItems && Made.isText())
     Made.Text.clear();
   Made.Length = std::move(Length);
-  return X.make(std::move(Made));
+  return Now.make(std::move(Made));
 }
 
-Value gather(Operation &X, Storage Kind, llvm::ArrayRef<Argument> Elements) {
-  Object Made = blank(X, Kind);
+Value gather(Operation &Now, Storage Kind, llvm::ArrayRef<Argument> Elements) {
+  Object Made = blank(Now, Kind);
   for (const Argument &Element : Elements) {
     Made.Items.push_back({Element.Held, Element.Where});
     Made.Items.back().Held.Via = NoObject;
@@ -50,288 +50,296 @@ Value gather(Operation &X, Storage Kind, llvm::ArrayRef<Argument> Elements) {
   Made.Length =
       static_cast<int64_t>(Elements.size() / (Kind == Storage::Dict ? 2 : 1));
   if (Kind == Storage::File && !Elements.empty()) {
-    const Object *Path = X.S.objectOf(Elements[0].Held);
+    const Object *Path = Now.Path.objectOf(Elements[0].Held);
     Made.IsPtxFile = Path && llvm::StringRef(Path->Text).ends_with(".ptx");
     Made.Items.clear();
   }
-  return X.make(std::move(Made));
+  return Now.make(std::move(Made));
 }
 
 /// A vector owns the strings in it, so a copy needs strings of its own.
-static Item copyItem(Operation &X, Item Element) {
-  const Object *Inner = X.S.find(Element.Held.Target);
+static Item copyItem(Operation &Now, Item Element) {
+  const Object *Inner = Now.Path.find(Element.Held.Target);
   if (Inner && Inner->Kind == Storage::String && !Element.Held.Raw)
-    Element.Held = X.make(*Inner);
+    Element.Held = Now.make(*Inner);
   return Element;
 }
 
-static void appendItems(Operation &X, ObjectId Id, const Value &Source) {
-  const ObjectId From = X.S.idOf(Source);
-  const Term Before = X.S.lengthOf(Id);
-  const Object Tail = X.S.find(From) ? *X.S.find(From) : Object();
-  const Term Added = X.S.find(From) ? X.S.lengthOf(From) : X.unknown().Amount;
+static void appendItems(Operation &Now, ObjectId Id, const Value &Source) {
+  const ObjectId From = Now.Path.idOf(Source);
+  const Term Before = Now.Path.lengthOf(Id);
+  const Object Tail = Now.Path.find(From) ? *Now.Path.find(From) : Object();
+  const Term Added =
+      Now.Path.find(From) ? Now.Path.lengthOf(From) : Now.unknown().Amount;
   llvm::SmallVector<Item> Copies;
   for (const auto &[Index, Element] : llvm::enumerate(Tail.Items))
     if (Tail.Kind != Storage::Dict || Index % 2 == 0 ||
-        X.S.find(Id)->Kind == Storage::Dict)
-      Copies.push_back(copyItem(X, Element));
-  Object &List = X.S.edit(Id);
-  List.Loose |= Tail.Loose || (List.Open && !Copies.empty());
-  List.Open |= Tail.Open || !X.S.find(From);
-  List.Length = (Before + Added).isTame() ? Before + Added : X.unknown().Amount;
+        Now.Path.find(Id)->Kind == Storage::Dict)
+      Copies.push_back(copyItem(Now, Element));
+  Object &List = Now.Path.edit(Id);
+  List.HasOptionalItems |=
+      Tail.HasOptionalItems || (List.HasUnlistedItems && !Copies.empty());
+  List.HasUnlistedItems |= Tail.HasUnlistedItems || !Now.Path.find(From);
+  List.Length =
+      (Before + Added).isTame() ? Before + Added : Now.unknown().Amount;
   llvm::append_range(List.Items, Copies);
   llvm::append_range(List.Sources, Tail.Sources);
 }
 
 /// The number of elements that a second argument asks for: a count or an end.
-static std::optional<Term> countArgument(Operation &X, size_t Source) {
-  const Value Start = X.arg(Source);
-  const Value Limit = X.arg(Source + 1);
+static std::optional<Term> countArgument(Operation &Now, size_t Source) {
+  const Value Start = Now.arg(Source);
+  const Value Limit = Now.arg(Source + 1);
   if (Limit.Is == Value::Unset || Limit.Is == Value::None)
     return std::nullopt;
   if (Limit.Raw && Limit.Target == Start.Target)
     return Limit.Amount - Start.Amount;
-  return X.numberOf(Limit);
+  return Now.numberOf(Limit);
 }
 
-static bool isCount(const Operation &X, const Value &V) {
+static bool isCount(const Operation &Now, const Value &V) {
   if (!V.isNumber())
     return false;
   const Symbol Unknown = V.asSymbol();
-  return !Unknown || X.S.info(Unknown).From == Origin::OutputSize ||
-         X.S.info(Unknown).From == Origin::Merged ||
-         X.S.info(Unknown).Bounds.Low == 0;
+  return !Unknown || Now.Path.info(Unknown).From == Origin::OutputSize ||
+         Now.Path.info(Unknown).From == Origin::Merged ||
+         Now.Path.info(Unknown).Bounds.Low == 0;
 }
 
 /// Python's bytes(), bytearray() and create_string_buffer() take a count too.
-static std::optional<Value> convertInPython(Operation &X) {
-  const Storage Kind = X.O.Kind;
-  const Value Source = X.unbox(X.arg(0));
-  if (X.O.has(ir::Zeroed) && X.Args.size() == 1 &&
-      (isCount(X, Source) || (Source.isNumber() && Kind != Storage::Bytes)))
-    return allocate(X, isCount(X, Source) ? Source.Amount
-                                          : X.unknown(Source).Amount);
-  const Object *From = X.S.find(Source.Target);
+static std::optional<Value> convertByType(Operation &Now) {
+  const Storage Kind = Now.Op.Kind;
+  const Value Source = Now.unbox(Now.arg(0));
+  if (Now.Op.has(ir::Zeroed) && Now.Args.size() == 1 &&
+      (isCount(Now, Source) || (Source.isNumber() && Kind != Storage::Bytes)))
+    return allocate(Now, isCount(Now, Source) ? Source.Amount
+                                              : Now.unknown(Source).Amount);
+  const Object *From = Now.Path.find(Source.Target);
   // What was taken for a binding's (status, size) is the size, from a wrapper.
   if (From && From->Kind == Storage::Tuple && !From->Items.empty() &&
-      X.S.info(From->Items[0].Held.asSymbol()).From == Origin::Status)
-    return allocate(X, X.unknown(Source).Amount);
+      Now.Path.info(From->Items[0].Held.asSymbol()).From == Origin::Status)
+    return allocate(Now, Now.unknown(Source).Amount);
   if (From && From->isGrowable() && From->ElementSize != 1 &&
-      blank(X, Kind).isText()) {
-    Object Made = blank(X, Kind);
-    Made.Length = X.S.lengthOf(Source.Target);
+      blank(Now, Kind).isText()) {
+    Object Made = blank(Now, Kind);
+    Made.Length = Now.Path.lengthOf(Source.Target);
     Made.Zeroed = From->Zeroed;
     Made.Shares =
         Kind == Storage::Bytes ? Sharing::IfOneByte : Sharing::Unshared;
-    return X.make(std::move(Made));
+    return Now.make(std::move(Made));
   }
   return std::nullopt;
 }
 
-Value convert(Operation &X) {
-  if (X.isPython())
-    if (const auto Special = convertInPython(X))
+Value convert(Operation &Now) {
+  if (Now.language().HasDynamicTypes)
+    if (const auto Special = convertByType(Now))
       return *Special;
-  const Storage Kind = X.O.Kind;
-  if (Object List = blank(X, Kind); !List.isText()) {
+  const Storage Kind = Now.Op.Kind;
+  if (Object List = blank(Now, Kind); !List.isText()) {
     List.Length = 0;
-    const Value Result = X.make(std::move(List));
-    appendItems(X, Result.Target, X.arg(0));
-    if (const auto Count = countArgument(X, 0);
-        Count && *Count != X.S.lengthOf(Result.Target)) {
-      Object &Part = X.S.edit(Result.Target);
+    const Value Result = Now.make(std::move(List));
+    appendItems(Now, Result.Target, Now.arg(0));
+    if (const auto Count = countArgument(Now, 0);
+        Count && *Count != Now.Path.lengthOf(Result.Target)) {
+      Object &Part = Now.Path.edit(Result.Target);
       Part.Items.clear();
-      Part.Open = true;
+      Part.HasUnlistedItems = true;
       Part.Length = Count;
     }
     return Result;
   }
 
-  const std::optional<Term> Count = countArgument(X, 0);
-  Object Copy = readText(X, X.argument(0), Count, Kind);
-  Copy.ReadOnly |= X.O.has(ir::ReadOnly);
-  const Object *From = X.S.find(X.arg(0).Target);
+  const std::optional<Term> Count = countArgument(Now, 0);
+  Object Copy = readText(Now, Now.argument(0), Count, Kind);
+  Copy.ReadOnly |= Now.Op.has(ir::ReadOnly);
+  const Object *From = Now.Path.find(Now.arg(0).Target);
   if (Kind == Storage::CBuffer && !Count && Copy.Length) {
     Copy.Length = *Copy.Length + 1;
     Copy.Unterminated = false;
   }
-  if (X.O.has(ir::Shared))
+  if (Now.Op.has(ir::Shared))
     Copy.Shares = Sharing::CopyOnWrite;
-  if (From && From->isPythonText() && !From->Holds && Copy.isPythonText()) {
+  if (From && From->isImmutableText() && !From->Holds &&
+      Copy.isImmutableText()) {
     // Encoding makes a new object unless it has one byte; bytes(b) is b itself.
     Copy.Shares = From->Kind == Kind ? From->Shares : Sharing::IfOneByte;
   }
-  return X.make(std::move(Copy));
+  return Now.make(std::move(Copy));
 }
 
-Value pointerInto(Operation &X, bool AtEnd) {
-  const ObjectId Id = subject(X);
+Value pointerInto(Operation &Now, bool AtEnd) {
+  const ObjectId Id = subject(Now);
   // In Python, what is cast to a pointer may be a handle.
-  if (!Id || (X.isPython() && X.arg(0).isNumber() &&
-              X.S.find(Id)->Kind == Storage::Unknown && !X.S.find(Id)->Length))
-    return X.arg(0);
+  if (!Id || (Now.language().HasDynamicTypes && Now.arg(0).isNumber() &&
+              Now.Path.find(Id)->Kind == Storage::Unknown &&
+              !Now.Path.find(Id)->Length))
+    return Now.arg(0);
   // Older pointers follow storage that is moved, but its container has none.
-  if (const Object &Owner = *X.S.find(Id);
-      Owner.Moved && !X.arg(0).Raw &&
+  if (const Object &Owner = *Now.Path.find(Id);
+      Owner.Moved && !Now.arg(0).Raw &&
       (Owner.Kind == Storage::Vector || Owner.Kind == Storage::String))
-    return X.unknown();
-  Value Pointer = X.arg(0).isReference() ? X.arg(0) : Value::reference(Id);
-  if (X.Args.size() > 1 && !X.S.find(Id)->Length)
-    X.S.edit(Id).Length = X.numberOf(X.arg(1));
-  if (!Pointer.Raw && !X.isPython())
+    return Now.unknown();
+  Value Pointer = Now.arg(0).isReference() ? Now.arg(0) : Value::reference(Id);
+  if (Now.Args.size() > 1 && !Now.Path.find(Id)->Length)
+    Now.Path.edit(Id).Length = Now.numberOf(Now.arg(1));
+  if (!Pointer.Raw && Now.language().VariablesOwnObjects)
     Pointer.Expects = nullptr;
   Pointer.Raw = true;
-  if (X.O.has(ir::ReadOnly))
-    Pointer.ConstView = &X.O;
-  else if (X.O.Kind == Storage::String && !X.O.has(ir::Shared) &&
-           X.S.find(Id)->Shares == Sharing::CopyOnWrite)
-    X.S.edit(Id).Shares = Sharing::Unshared;
+  if (Now.Op.has(ir::ReadOnly))
+    Pointer.ConstView = &Now.Op;
+  else if (Now.Op.Kind == Storage::String && !Now.Op.has(ir::Shared) &&
+           Now.Path.find(Id)->Shares == Sharing::CopyOnWrite)
+    Now.Path.edit(Id).Shares = Sharing::Unshared;
   if (AtEnd)
-    Pointer.Amount = X.S.lengthOf(Id);
+    Pointer.Amount = Now.Path.lengthOf(Id);
   return Pointer;
 }
 
-Value retarget(Operation &X) {
-  Value Pointer = X.arg(0);
-  const Object *Bytes = X.S.find(Pointer.Target);
+Value retarget(Operation &Now) {
+  Value Pointer = Now.arg(0);
+  const Object *Bytes = Now.Path.find(Pointer.Target);
   if (!Bytes || Bytes->ElementSize != 1 || Pointer.Amount == 0)
     return Pointer;
   // An offset in bytes may be no whole number of wider elements.
-  Pointer.Amount = Pointer.Amount * X.arg(1).Amount.constant();
-  if (X.arg(2).Amount == 1 && Pointer.Amount != 0 && Pointer.Amount.isTame())
+  Pointer.Amount = Pointer.Amount * Now.arg(1).Amount.constant();
+  if (Now.arg(2).Amount == 1 && Pointer.Amount != 0 && Pointer.Amount.isTame())
     return Pointer;
-  X.escape(Pointer);
-  return X.unknown(Pointer);
+  Now.escape(Pointer);
+  return Now.unknown(Pointer);
 }
 
-Value sizeOf(Operation &X, bool WithReserve) {
-  const ObjectId Id = subject(X);
+Value sizeOf(Operation &Now, bool WithReserve) {
+  const ObjectId Id = subject(Now);
   if (!Id)
-    return X.unknown(X.Args);
-  const Value Sized = X.arg(0);
-  const Object &O = *X.S.find(Id);
+    return Now.unknown(Now.Args);
+  const Value Sized = Now.arg(0);
+  const Object &O = *Now.Path.find(Id);
   if (WithReserve)
-    return O.Reserved ? Value::number(*O.Reserved) : X.unknown();
-  if (Sized.Raw && X.isPython() && O.Kind != Storage::Array)
-    return X.unknown(Sized);
+    return O.Reserved ? Value::number(*O.Reserved) : Now.unknown();
+  if (Sized.Raw && !Now.language().HasPointers && O.Kind != Storage::Array)
+    return Now.unknown(Sized);
   if (O.SameAs && O.Kind == Storage::String && !O.Length)
-    return Value::number(X.S.lengthOf(X.S.world().pointee(O.SameAs)));
+    return Value::number(Now.Path.lengthOf(Now.Path.world().pointee(O.SameAs)));
   const Term Length =
-      X.S.lengthOf(Id) - (Sized.isReference() ? Sized.Amount : Term(0));
-  if (O.Temporary && !X.S.Known.assume(Fact::atLeast(Length, 1)))
-    return X.abandon();
+      Now.Path.lengthOf(Id) - (Sized.isReference() ? Sized.Amount : Term(0));
+  if (O.Temporary && !Now.Path.Known.assume(Fact::atLeast(Length, 1)))
+    return Now.abandon();
   return Value::number(Length);
 }
 
-Value resize(Operation &X, const Term &Length) {
-  const ObjectId Id = subject(X);
+Value resize(Operation &Now, const Term &Length) {
+  const ObjectId Id = subject(Now);
   if (!Id)
     return {};
-  const Term Before = X.S.lengthOf(Id);
-  if (X.S.find(Id)->Moved)
-    X.S.edit(Id).Moved = false;
+  const Term Before = Now.Path.lengthOf(Id);
+  if (Now.Path.find(Id)->Moved)
+    Now.Path.edit(Id).Moved = false;
   if (Length == Before) {
-    X.S.edit(Id).SizedAt = &X.O;
+    Now.Path.edit(Id).SizedAt = &Now.Op;
     return {};
   }
-  if (const Object &O = *X.S.find(Id);
+  if (const Object &O = *Now.Path.find(Id);
       O.Holds && Length != 0 &&
-      X.S.Known.proves(Fact::atMost(Length - Before, 0)))
-    X.use(Use::Copy, X.argument(0), Length, O.Kind);
-  Object &O = X.S.edit(Id);
-  O.Zeroed = Before == 0 && (X.Args.size() < 3 || X.arg(2).isNull());
+      Now.Path.Known.proves(Fact::atMost(Length - Before, 0)))
+    Now.use(Use::Copy, Now.argument(0), Length, O.Kind);
+  Object &O = Now.Path.edit(Id);
+  O.Zeroed = Before == 0 && (Now.Args.size() < 3 || Now.arg(2).isNull());
   O.Length = Length;
-  O.SizedAt = &X.O;
+  O.SizedAt = &Now.Op;
   O.Shares = Sharing::Unshared;
   O.SameAs = NoSymbol;
-  O.Unterminated &= X.S.Known.proves(Fact::atMost(Length - Before, 0));
+  O.Unterminated &= Now.Path.Known.proves(Fact::atMost(Length - Before, 0));
   O.Text = Length == 0 && O.isText() ? "" : std::string(1, ir::Hole);
   if (Length.isConstant() && Length.constant() >= 0 &&
-      static_cast<size_t>(Length.constant()) <= O.Items.size() && !O.Loose)
+      static_cast<size_t>(Length.constant()) <= O.Items.size() &&
+      !O.HasOptionalItems)
     O.Items.truncate(Length.constant());
-  O.Open = Length != static_cast<int64_t>(O.Items.size());
+  O.HasUnlistedItems = Length != static_cast<int64_t>(O.Items.size());
   if (Length == 0) {
     O.Items.clear();
     O.Holds.reset();
     O.Sources.clear();
-    O.Temporary = O.Loose = O.Open = false;
-  } else if (O.Holds && !X.S.isTracked(Length)) {
+    O.Temporary = O.HasOptionalItems = O.HasUnlistedItems = false;
+  } else if (O.Holds && !Now.Path.isTracked(Length)) {
     O.Holds->Terminated.reset();
   }
   return {};
 }
 
-Value reserve(Operation &X) {
-  if (const ObjectId Id = subject(X)) {
-    const Term Room = X.numberOf(X.arg(1));
-    Object &O = X.S.edit(Id);
+Value reserve(Operation &Now) {
+  if (const ObjectId Id = subject(Now)) {
+    const Term Room = Now.numberOf(Now.arg(1));
+    Object &O = Now.Path.edit(Id);
     O.Reserved = Room;
-    O.SizedAt = &X.O;
+    O.SizedAt = &Now.Op;
   }
   return {};
 }
 
-Value push(Operation &X) {
-  const ObjectId Id = subject(X);
+Value push(Operation &Now) {
+  const ObjectId Id = subject(Now);
   if (!Id)
-    return applyUnknown(X);
-  if (const Object &O = *X.S.find(Id);
+    return applyUnknown(Now);
+  if (const Object &O = *Now.Path.find(Id);
       O.isText() && O.Kind != Storage::Unknown) {
     Object Character;
     Character.Length = 1;
-    if (const auto Code = X.arg(1).asConstant())
+    if (const auto Code = Now.arg(1).asConstant())
       Character.Text.assign(1, static_cast<char>(*Code));
-    appendText(X, X.argument(0), Character);
-    return X.arg(0);
+    appendText(Now, Now.argument(0), Character);
+    return Now.arg(0);
   }
-  const Term Before = X.S.lengthOf(Id);
-  Object &List = X.S.edit(Id);
-  List.Loose |= List.Open;
+  const Term Before = Now.Path.lengthOf(Id);
+  Object &List = Now.Path.edit(Id);
+  List.HasOptionalItems |= List.HasUnlistedItems;
   List.Length = Before + 1;
-  List.Items.push_back({X.arg(1), X.argument(1).Where});
+  List.Items.push_back({Now.arg(1), Now.argument(1).Where});
   List.Items.back().Held.Via = NoObject;
-  return X.arg(0);
+  return Now.arg(0);
 }
 
-Value append(Operation &X) {
-  const ObjectId Id = subject(X);
+Value append(Operation &Now) {
+  const ObjectId Id = subject(Now);
   if (!Id)
-    return applyUnknown(X);
-  const Object &O = *X.S.find(Id);
-  const Object *Tail = X.S.objectOf(X.arg(1));
+    return applyUnknown(Now);
+  const Object &O = *Now.Path.find(Id);
+  const Object *Tail = Now.Path.objectOf(Now.arg(1));
   if (O.isText() && (O.Kind != Storage::Unknown || (Tail && Tail->isText())))
-    appendText(X, X.argument(0),
-               readText(X, X.argument(1), countArgument(X, 1), O.Kind));
+    appendText(Now, Now.argument(0),
+               readText(Now, Now.argument(1), countArgument(Now, 1), O.Kind));
   else
-    appendItems(X, Id, X.arg(1));
-  return X.arg(0);
+    appendItems(Now, Id, Now.arg(1));
+  return Now.arg(0);
 }
 
-Value assign(Operation &X) {
-  const ObjectId Id = subject(X);
-  const ObjectId From = X.S.idOf(X.arg(1));
-  if (!Id || !X.S.find(From))
-    return applyUnknown(X);
-  Object New = *X.S.find(From);
+Value assign(Operation &Now) {
+  const ObjectId Id = subject(Now);
+  const ObjectId From = Now.Path.idOf(Now.arg(1));
+  if (!Id || !Now.Path.find(From))
+    return applyUnknown(Now);
+  Object New = *Now.Path.find(From);
   if (New.Temporary)
-    X.Engine.notify(&Observer::onReplace, X.arg(0), X.arg(1), X.O, X.S);
+    Now.Engine.notify(&Observer::onReplace, Now.arg(0), Now.arg(1), Now.Op,
+                      Now.Path);
   if (!New.Length)
-    New.Length = X.S.lengthOf(From);
-  Object &Old = X.S.edit(Id);
+    New.Length = Now.Path.lengthOf(From);
+  Object &Old = Now.Path.edit(Id);
   New.Kind = Old.Kind;
   New.External = Old.External;
   New.Static = Old.Static;
   New.PerThread = Old.PerThread;
   New.ReadOnly = false;
   Old = std::move(New);
-  return X.arg(0);
+  return Now.arg(0);
 }
 
 /// Where a Python index points, given that negative ones count from the end.
-static Term position(Operation &X, ObjectId Id, const Value &Index) {
-  const Term Given = X.numberOf(Index);
-  return Given.isConstant() && Given.constant() < 0 ? X.S.lengthOf(Id) + Given
-                                                    : Given;
+static Term position(Operation &Now, ObjectId Id, const Value &Index) {
+  const Term Given = Now.numberOf(Index);
+  return Given.isConstant() && Given.constant() < 0
+             ? Now.Path.lengthOf(Id) + Given
+             : Given;
 }
 
 static std::optional<size_t> findKey(const State &S, const Object &Dictionary,
@@ -346,41 +354,43 @@ static std::optional<size_t> findKey(const State &S, const Object &Dictionary,
 }
 
 /// Looks an unknown key up in a small table of API functions, a path for each.
-static Value anyValue(Operation &X, const Object &Table) {
+static Value anyValue(Operation &Now, const Object &Table) {
   constexpr size_t MaxEntries = 8;
-  if (Table.Items.size() > 2 * MaxEntries || Table.Loose)
-    return pureResult(X, "[]");
+  if (Table.Items.size() > 2 * MaxEntries || Table.HasOptionalItems)
+    return pureResult(Now, "[]");
   llvm::SmallVector<std::pair<Term, Value>> Entries;
   for (size_t I = 0; I + 1 < Table.Items.size(); I += 2) {
     const Value &Held = Table.Items[I + 1].Held;
-    const auto Difference = textDifference(X.S, Table.Items[I].Held, X.arg(1));
-    if (!Difference || !Held.isReference() || !X.S.isTracked(Held))
-      return pureResult(X, "[]");
+    const auto Difference =
+        textDifference(Now.Path, Table.Items[I].Held, Now.arg(1));
+    if (!Difference || !Held.isReference() || !Now.Path.isTracked(Held))
+      return pureResult(Now, "[]");
     Entries.emplace_back(*Difference, Held);
   }
   if (Entries.empty())
-    return pureResult(X, "[]");
+    return pureResult(Now, "[]");
   for (const auto &[Difference, Held] : Entries)
-    if (State Chosen = X.S; Chosen.Known.assume(Fact::equal(Difference, 0)))
-      X.fork(std::move(Chosen), Held);
+    if (State Chosen = Now.Path;
+        Chosen.Known.assume(Fact::equal(Difference, 0)))
+      Now.fork(std::move(Chosen), Held);
   for (const auto &[Difference, Held] : Entries)
-    if (!X.S.Known.assume(Fact::differs(Difference, 0)))
-      return X.abandon();
+    if (!Now.Path.Known.assume(Fact::differs(Difference, 0)))
+      return Now.abandon();
   // Any other key raises, unless the table has grown.
-  X.S.Unsure = true;
-  return pureResult(X, "[]");
+  Now.Path.Unsure = true;
+  return pureResult(Now, "[]");
 }
 
-Value item(Operation &X) {
-  const ObjectId Id = subject(X);
+Value item(Operation &Now) {
+  const ObjectId Id = subject(Now);
   if (!Id)
-    return pureResult(X, "[]");
-  const Object &O = *X.S.find(Id);
+    return pureResult(Now, "[]");
+  const Object &O = *Now.Path.find(Id);
   if (O.Kind == Storage::Dict) {
-    const auto Found = findKey(X.S, O, X.arg(1));
-    return Found ? O.Items[*Found].Held : anyValue(X, O);
+    const auto Found = findKey(Now.Path, O, Now.arg(1));
+    return Found ? O.Items[*Found].Held : anyValue(Now, O);
   }
-  const auto Index = X.arg(1).asConstant();
+  const auto Index = Now.arg(1).asConstant();
   if (Index && !O.Items.empty() && O.Kind != Storage::Cell) {
     const int64_t At =
         *Index < 0 ? static_cast<int64_t>(O.Items.size()) + *Index : *Index;
@@ -389,101 +399,104 @@ Value item(Operation &X) {
       return O.Items[At].Held;
   }
   if (!Index && !O.Holds)
-    return pureResult(X, "[]");
-  Value Pointer = X.arg(0).isReference() ? X.arg(0) : Value::reference(Id);
-  Pointer.Amount = Pointer.Amount + position(X, Id, X.arg(1));
-  return X.load(Pointer);
+    return pureResult(Now, "[]");
+  Value Pointer = Now.arg(0).isReference() ? Now.arg(0) : Value::reference(Id);
+  Pointer.Amount = Pointer.Amount + position(Now, Id, Now.arg(1));
+  return Now.load(Pointer);
 }
 
-Value setItem(Operation &X) {
-  const ObjectId Id = subject(X);
+Value setItem(Operation &Now) {
+  const ObjectId Id = subject(Now);
   if (!Id)
-    return applyUnknown(X);
-  if (X.S.find(Id)->Kind != Storage::Dict) {
-    Value Pointer = X.arg(0).isReference() ? X.arg(0) : Value::reference(Id);
-    Pointer.Amount = Pointer.Amount + position(X, Id, X.arg(1));
-    X.store(Pointer, X.argument(2));
+    return applyUnknown(Now);
+  if (Now.Path.find(Id)->Kind != Storage::Dict) {
+    Value Pointer =
+        Now.arg(0).isReference() ? Now.arg(0) : Value::reference(Id);
+    Pointer.Amount = Pointer.Amount + position(Now, Id, Now.arg(1));
+    Now.store(Pointer, Now.argument(2));
     return {};
   }
-  const auto Found = findKey(X.S, *X.S.find(Id), X.arg(1));
-  const Term Before = X.S.lengthOf(Id);
-  Object &Dictionary = X.S.edit(Id);
+  const auto Found = findKey(Now.Path, *Now.Path.find(Id), Now.arg(1));
+  const Term Before = Now.Path.lengthOf(Id);
+  Object &Dictionary = Now.Path.edit(Id);
   if (Found) {
-    Dictionary.Items[*Found] = {X.arg(2), X.argument(2).Where};
+    Dictionary.Items[*Found] = {Now.arg(2), Now.argument(2).Where};
     return {};
   }
-  Dictionary.Items.push_back({X.arg(1), X.argument(1).Where});
-  Dictionary.Items.push_back({X.arg(2), X.argument(2).Where});
+  Dictionary.Items.push_back({Now.arg(1), Now.argument(1).Where});
+  Dictionary.Items.push_back({Now.arg(2), Now.argument(2).Where});
   Dictionary.Length = Before + 1;
   return {};
 }
 
-Value hasItem(Operation &X) {
-  const ObjectId Id = subject(X);
+Value hasItem(Operation &Now) {
+  const ObjectId Id = subject(Now);
   if (!Id)
-    return X.unknown();
-  const Object &O = *X.S.find(Id);
-  const auto Index = X.arg(1).asConstant();
+    return Now.unknown();
+  const Object &O = *Now.Path.find(Id);
+  const auto Index = Now.arg(1).asConstant();
   if (O.Holds) {
-    X.use(Use::Escape, X.argument(0));
-    return X.unknown(X.arg(0));
+    Now.use(Use::Escape, Now.argument(0));
+    return Now.unknown(Now.arg(0));
   }
   if (Index && !O.isText() && O.Kind != Storage::Dict) {
     if (static_cast<size_t>(*Index) < O.Items.size())
       return Value::number(1);
-    if (!O.Open)
+    if (!O.HasUnlistedItems)
       return Value::number(0);
   }
-  return X.test(Fact::atLeast(X.S.lengthOf(Id) - X.numberOf(X.arg(1)), 1));
+  return Now.test(
+      Fact::atLeast(Now.Path.lengthOf(Id) - Now.numberOf(Now.arg(1)), 1));
 }
 
-Value slice(Operation &X) {
-  const ObjectId Id = subject(X);
-  if (!Id || X.arg(0).isNumber())
-    return X.unknown(X.Args);
-  const Object From = *X.S.find(Id);
-  const Term Length = X.S.lengthOf(Id);
+Value slice(Operation &Now) {
+  const ObjectId Id = subject(Now);
+  if (!Id || Now.arg(0).isNumber())
+    return Now.unknown(Now.Args);
+  const Object From = *Now.Path.find(Id);
+  const Term Length = Now.Path.lengthOf(Id);
   const Term Begin =
-      X.arg(1).Is == Value::None ? Term(0) : position(X, Id, X.arg(1));
+      Now.arg(1).Is == Value::None ? Term(0) : position(Now, Id, Now.arg(1));
   const Term End =
-      X.arg(2).Is == Value::None ? Length : position(X, Id, X.arg(2));
+      Now.arg(2).Is == Value::None ? Length : position(Now, Id, Now.arg(2));
   if (!From.isText()) {
-    if (!Begin.isConstant() || !End.isConstant() || From.Open || From.Loose)
-      return X.unknown(X.arg(0));
+    if (!Begin.isConstant() || !End.isConstant() || From.HasUnlistedItems ||
+        From.HasOptionalItems)
+      return Now.unknown(Now.arg(0));
     llvm::SmallVector<Argument> Part;
     for (int64_t I = std::max<int64_t>(Begin.constant(), 0);
          I < std::min<int64_t>(End.constant(), From.Items.size()); ++I)
       Part.push_back({From.Items[I].Held, From.Items[I].Where});
-    return gather(X, From.Kind, Part);
+    return gather(Now, From.Kind, Part);
   }
-  Value Start = X.arg(0);
+  Value Start = Now.arg(0);
   Start.Amount = Start.Amount + Begin;
-  const bool GivesBytes =
-      X.isPython() && (Start.Raw || From.Kind == Storage::CBuffer);
-  Object Copy = readText(X, {Start, X.argument(0).Where}, End - Begin,
+  const bool GivesBytes = !Now.language().HasPointers &&
+                          (Start.Raw || From.Kind == Storage::CBuffer);
+  Object Copy = readText(Now, {Start, Now.argument(0).Where}, End - Begin,
                          GivesBytes ? Storage::Bytes : From.Kind);
   if (From.Kind == Storage::Bytes && !From.Holds)
     Copy.Shares = Sharing::IfOneByte;
-  return X.make(std::move(Copy));
+  return Now.make(std::move(Copy));
 }
 
-Value joinLists(Operation &X) {
-  const Value Result = gather(X, Storage::List, {});
-  appendItems(X, Result.Target, X.arg(0));
-  appendItems(X, Result.Target, X.arg(1));
+Value joinLists(Operation &Now) {
+  const Value Result = gather(Now, Storage::List, {});
+  appendItems(Now, Result.Target, Now.arg(0));
+  appendItems(Now, Result.Target, Now.arg(1));
   return Result;
 }
 
-Value everyOther(Operation &X, size_t First) {
-  const Object *Found = X.S.find(X.arg(0).Target);
+Value everyOther(Operation &Now, size_t First) {
+  const Object *Found = Now.Path.find(Now.arg(0).Target);
   if (!Found || Found->Kind != Storage::Dict)
-    return X.unknown(X.Args);
+    return Now.unknown(Now.Args);
   Object List = *Found;
   List.Kind = Storage::List;
   List.Items.clear();
   for (size_t I = First; I < Found->Items.size(); I += 2)
     List.Items.push_back(Found->Items[I]);
-  return X.make(std::move(List));
+  return Now.make(std::move(List));
 }
 
 } // namespace cujit::analysis

@@ -6,24 +6,25 @@
 
 namespace cujit::analysis {
 
-Value allocate(Operation &X, std::optional<Term> Length);
-Value gather(Operation &X, ir::Storage Kind, llvm::ArrayRef<Argument> Elements);
-Value convert(Operation &X);
-Value pointerInto(Operation &X, bool AtEnd);
-Value retarget(Operation &X);
-Value sizeOf(Operation &X, bool WithReserve);
-Value resize(Operation &X, const Term &Length);
-Value reserve(Operation &X);
-Value push(Operation &X);
-Value append(Operation &X);
-Value assign(Operation &X);
-Value item(Operation &X);
-Value setItem(Operation &X);
-Value hasItem(Operation &X);
-Value slice(Operation &X);
-Value joinLists(Operation &X);
+Value allocate(Operation &Now, std::optional<Term> Length);
+Value gather(Operation &Now, ir::Storage Kind,
+             llvm::ArrayRef<Argument> Elements);
+Value convert(Operation &Now);
+Value pointerInto(Operation &Now, bool AtEnd);
+Value retarget(Operation &Now);
+Value sizeOf(Operation &Now, bool WithReserve);
+Value resize(Operation &Now, const Term &Length);
+Value reserve(Operation &Now);
+Value push(Operation &Now);
+Value append(Operation &Now);
+Value assign(Operation &Now);
+Value item(Operation &Now);
+Value setItem(Operation &Now);
+Value hasItem(Operation &Now);
+Value slice(Operation &Now);
+Value joinLists(Operation &Now);
 /// A dictionary's keys (\p First is 0) or values (1).
-Value everyOther(Operation &X, size_t First);
+Value everyOther(Operation &Now, size_t First);
 
 } // namespace cujit::analysis
 

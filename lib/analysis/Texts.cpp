@@ -22,30 +22,30 @@ static std::string bounded(std::string Text) {
 static Object emptyText(Storage Kind) {
   Object Text;
   Text.Kind = Kind;
-  Text.ReadOnly = Text.isPythonText();
+  Text.ReadOnly = Text.isImmutableText();
   Text.Length = 0;
   Text.Text.clear();
   return Text;
 }
 
-Value makeLiteral(Operation &X) {
-  const StringRef Bytes = X.O.Name;
-  Object Text = emptyText(X.O.Kind);
+Value makeLiteral(Operation &Now) {
+  const StringRef Bytes = Now.Op.Name;
+  Object Text = emptyText(Now.Op.Kind);
   Text.Length = static_cast<int64_t>(Bytes.size());
   Text.Text = bounded(Bytes.str());
-  Text.SizedAt = &X.O;
-  Text.ReadOnly |= X.O.has(ir::ReadOnly);
+  Text.SizedAt = &Now.Op;
+  Text.ReadOnly |= Now.Op.has(ir::ReadOnly);
   if (Text.Kind == Storage::Literal) {
     Text.Length = *Text.Length + 1;
     Text.ReadOnly = true;
   } else if (Text.Kind == Storage::Array) {
-    Text.Length = X.O.Number;
+    Text.Length = Now.Op.Number;
     Text.Unterminated = !Bytes.contains('\0');
     Text.Text = bounded(Bytes.split('\0').first.str());
   } else if (Text.Kind == Storage::Bytes) {
     Text.Shares = Sharing::Constant;
   }
-  return X.make(std::move(Text));
+  return Now.make(std::move(Text));
 }
 
 Symbol textIdentity(const State &S, const Value &V) {
@@ -60,27 +60,27 @@ bool keepsTerminator(const State &S, const Object &O, const Term &Extent) {
 }
 
 /// A copy of unknown extent, with what every copy inherits.
-static Object copyOf(Operation &X, const Value &Source, Storage Into) {
+static Object copyOf(Operation &Now, const Value &Source, Storage Into) {
   Object Copy;
   Copy.Kind = Into;
-  Copy.ReadOnly = Copy.isPythonText();
-  Copy.Open = true;
-  Copy.SizedAt = &X.O;
-  Copy.Sources = X.S.sourcesOf(Source);
-  if (const Object *From = X.S.objectOf(Source)) {
+  Copy.ReadOnly = Copy.isImmutableText();
+  Copy.HasUnlistedItems = true;
+  Copy.SizedAt = &Now.Op;
+  Copy.Sources = Now.Path.sourcesOf(Source);
+  if (const Object *From = Now.Path.objectOf(Source)) {
     Copy.Temporary = From->Temporary;
     Copy.IsPtxFile = From->IsPtxFile;
   }
   return Copy;
 }
 
-Object readCString(Operation &X, const Argument &Source, Storage Into) {
-  X.use(Use::CString, Source, std::nullopt, Into);
-  Object Copy = copyOf(X, Source.Held, Into);
-  const Object *From = X.S.objectOf(Source.Held);
+Object readCString(Operation &Now, const Argument &Source, Storage Into) {
+  Now.use(Use::CString, Source, std::nullopt, Into);
+  Object Copy = copyOf(Now, Source.Held, Into);
+  const Object *From = Now.Path.objectOf(Source.Held);
   if (!From)
     return Copy;
-  Copy.SameAs = textIdentity(X.S, Source.Held);
+  Copy.SameAs = textIdentity(Now.Path, Source.Held);
   const Term Offset = Source.Held.isReference() ? Source.Held.Amount : Term(0);
   if (Offset == 0)
     Copy.Text = StringRef(From->Text).split('\0').first.str();
@@ -96,7 +96,7 @@ Object readCString(Operation &X, const Argument &Source, Storage Into) {
   return Copy;
 }
 
-Object readText(Operation &X, const Argument &Source,
+Object readText(Operation &Now, const Argument &Source,
                 const std::optional<Term> &Count, Storage Into) {
   const Value &V = Source.Held;
   if (const auto Number = V.asConstant(); Number && !Count) {
@@ -106,18 +106,18 @@ Object readText(Operation &X, const Argument &Source,
     return Digits;
   }
   if (V.Raw && !Count)
-    return readCString(X, Source, Into);
-  if (!X.S.objectOf(V)) {
-    Object Copy = copyOf(X, V, Into);
+    return readCString(Now, Source, Into);
+  if (!Now.Path.objectOf(V)) {
+    Object Copy = copyOf(Now, V, Into);
     Copy.Length = Count;
     return Copy;
   }
 
   const Term Offset = V.isReference() ? V.Amount : Term(0);
-  const Term Rest = X.S.lengthOf(X.S.idOf(V)) - Offset;
-  X.use(Use::Copy, Source, Count.value_or(Rest), Into);
-  const Object &From = *X.S.objectOf(V);
-  Object Copy = copyOf(X, V, Into);
+  const Term Rest = Now.Path.lengthOf(Now.Path.idOf(V)) - Offset;
+  Now.use(Use::Copy, Source, Count.value_or(Rest), Into);
+  const Object &From = *Now.Path.objectOf(V);
+  Object Copy = copyOf(Now, V, Into);
   Copy.Length = Count.value_or(Rest);
   const bool Whole = Offset == 0 && Copy.Length == Rest;
   if (Whole) {
@@ -136,27 +136,28 @@ Object readText(Operation &X, const Argument &Source,
   return Copy;
 }
 
-static Term lengthOrUnknown(Operation &X, const Object &Text) {
+static Term lengthOrUnknown(Operation &Now, const Object &Text) {
   if (Text.Length)
     return *Text.Length;
   SymbolInfo Info;
   Info.Bounds = Range::atLeast(0);
-  return Term::of(X.newSymbol(Info));
+  return Term::of(Now.newSymbol(Info));
 }
 
-void appendText(Operation &X, const Argument &Target, const Object &Tail) {
-  const ObjectId Id = X.S.idOf(Target.Held);
-  if (!X.S.find(Id) || Tail.Length == Term(0))
+void appendText(Operation &Now, const Argument &Target, const Object &Tail) {
+  const ObjectId Id = Now.Path.idOf(Target.Held);
+  if (!Now.Path.find(Id) || Tail.Length == Term(0))
     return;
-  const Term Before = X.S.lengthOf(Id);
+  const Term Before = Now.Path.lengthOf(Id);
   const bool AddsTerminator = Tail.Text == StringRef("\0", 1);
   if (!AddsTerminator && !Tail.Zeroed)
-    X.use(Use::Extend, {Value::reference(Id), Target.Where}, Before);
-  const Term Added = lengthOrUnknown(X, Tail);
+    Now.use(Use::Extend, {Value::reference(Id), Target.Where}, Before);
+  const Term Added = lengthOrUnknown(Now, Tail);
 
-  Object &Text = X.S.edit(Id);
+  Object &Text = Now.Path.edit(Id);
   Text.SameAs = Before == 0 ? Tail.SameAs : NoSymbol;
-  Text.Length = (Before + Added).isTame() ? Before + Added : X.unknown().Amount;
+  Text.Length =
+      (Before + Added).isTame() ? Before + Added : Now.unknown().Amount;
   if (!StringRef(Text.Text).ends_with({&ir::Hole, 1}) ||
       Tail.Text != StringRef(&ir::Hole, 1))
     Text.Text = bounded(Text.Text + Tail.Text);
@@ -177,22 +178,23 @@ void appendText(Operation &X, const Argument &Target, const Object &Tail) {
 }
 
 /// A piece of a longer text. Python shows bytes inside a str as an escape.
-static Object readPart(Operation &X, const Argument &Part, Storage Into,
+static Object readPart(Operation &Now, const Argument &Part, Storage Into,
                        const std::optional<Term> &Count = std::nullopt) {
-  Object Piece = readText(X, Part, Count, Into);
-  const Object *From = X.S.objectOf(Part.Held);
+  Object Piece = readText(Now, Part, Count, Into);
+  const Object *From = Now.Path.objectOf(Part.Held);
   if (Into == Storage::Str && Piece.Holds && From->Kind != Storage::Str) {
     Piece.Holds->Terminated.reset();
-    Piece.Length = lengthOrUnknown(X, Piece) + 3;
+    Piece.Length = lengthOrUnknown(Now, Piece) + 3;
   }
   return Piece;
 }
 
-Value concatenate(Operation &X, llvm::ArrayRef<Argument> Parts, Storage Into) {
-  const Value Result = X.make(emptyText(Into));
+Value concatenate(Operation &Now, llvm::ArrayRef<Argument> Parts,
+                  Storage Into) {
+  const Value Result = Now.make(emptyText(Into));
   const ir::Span *Last = nullptr;
   for (const Argument &Part : Parts) {
-    appendText(X, {Result, Last}, readPart(X, Part, Into));
+    appendText(Now, {Result, Last}, readPart(Now, Part, Into));
     Last = Part.Where;
   }
   return Result;
@@ -214,25 +216,29 @@ static std::pair<StringRef, StringRef> nextField(StringRef &Rest, bool Braces) {
   return Parts;
 }
 
-Value format(Operation &X, Storage Into) {
+Value format(Operation &Now, Storage Into) {
   llvm::SmallVector<Argument> Parts;
-  const Object *Bundle =
-      X.O.Code == ir::Opcode::Binary ? X.S.find(X.arg(1).Target) : nullptr;
+  const Object *Bundle = Now.Op.Code == ir::Opcode::Binary
+                             ? Now.Path.find(Now.arg(1).Target)
+                             : nullptr;
   if (Bundle && Bundle->Kind == Storage::Tuple)
     for (const Item &Part : Bundle->Items)
       Parts.push_back({Part.Held, Part.Where});
   else
-    for (size_t I = 1; I < X.Args.size(); ++I)
-      Parts.push_back(X.argument(I));
+    for (size_t I = 1; I < Now.Args.size(); ++I)
+      Parts.push_back(Now.argument(I));
 
-  const Object Pattern = readText(X, X.argument(0), std::nullopt, Into);
-  const Value Result = X.make(emptyText(Into));
+  const Object Pattern = readText(Now, Now.argument(0), std::nullopt, Into);
+  const Value Result = Now.make(emptyText(Into));
   const ir::Span *Last = nullptr;
-  auto Add = [&](const Object &Piece) { appendText(X, {Result, Last}, Piece); };
+  auto Add = [&](const Object &Piece) {
+    appendText(Now, {Result, Last}, Piece);
+  };
   llvm::ArrayRef<Argument> Left = Parts;
   if (!Pattern.hasExactText())
     Add(Pattern);
-  const bool Braces = X.O.Code != ir::Opcode::Binary && Into != Storage::Heap;
+  const bool Braces =
+      Now.Op.Code != ir::Opcode::Binary && Into != Storage::Heap;
   for (StringRef Rest = Pattern.hasExactText() ? StringRef(Pattern.Text) : "";
        !Rest.empty();) {
     const auto [Plain, Field] = nextField(Rest, Braces);
@@ -247,24 +253,24 @@ Value format(Operation &X, Storage Into) {
     const bool IsText = (Braces || Field.ends_with("s")) &&
                         !Field.contains('.') && !Field.contains('!');
     if (!IsText)
-      X.use(Use::Peek, Part);
-    Add(IsText || Part.Held.asConstant() ? readPart(X, Part, Into)
-                                         : copyOf(X, Part.Held, Into));
+      Now.use(Use::Peek, Part);
+    Add(IsText || Part.Held.asConstant() ? readPart(Now, Part, Into)
+                                         : copyOf(Now, Part.Held, Into));
     Last = Part.Where;
     Left = Left.drop_front(Stars + 1);
   }
   for (const Argument &Part : Left) {
-    X.use(Use::Escape, Part);
-    Add(copyOf(X, Part.Held, Into));
+    Now.use(Use::Escape, Part);
+    Add(copyOf(Now, Part.Held, Into));
   }
   return Result;
 }
 
-static bool isLiteral(const Operation &X, size_t Index) {
-  const ir::Reg Wanted = X.O.Args[Index];
+static bool isLiteral(const Operation &Now, size_t Index) {
+  const ir::Reg Wanted = Now.Op.Args[Index];
   // An operand's operation precedes its use in the same block.
-  for (const ir::Block &B : X.F.function().Blocks)
-    if (!B.Ops.empty() && &B.Ops.front() <= &X.O && &X.O <= &B.Ops.back())
+  for (const ir::Block &B : Now.Scope.function().Blocks)
+    if (!B.Ops.empty() && &B.Ops.front() <= &Now.Op && &Now.Op <= &B.Ops.back())
       return llvm::any_of(B.Ops, [&](const ir::Op &O) {
         return O.Result == Wanted &&
                (O.Code == ir::Opcode::Integer || O.Code == ir::Opcode::Text);
@@ -272,15 +278,15 @@ static bool isLiteral(const Operation &X, size_t Index) {
   return false;
 }
 
-Value repeat(Operation &X, size_t Sequence, size_t Count) {
-  const Object Unit = *X.S.objectOf(X.arg(Sequence));
-  const Term Times = X.numberOf(X.arg(Count));
+Value repeat(Operation &Now, size_t Sequence, size_t Count) {
+  const Object Unit = *Now.Path.objectOf(Now.arg(Sequence));
+  const Term Times = Now.numberOf(Now.arg(Count));
   Object Result;
   Result.Kind = Unit.Kind;
   Result.ElementSize = Unit.ElementSize;
   Result.ReadOnly = Unit.ReadOnly;
-  Result.Open = true;
-  Result.SizedAt = &X.O;
+  Result.HasUnlistedItems = true;
+  Result.SizedAt = &Now.Op;
   Result.Zeroed = Unit.isText()
                       ? Unit.Text == StringRef("\0", 1)
                       : Unit.Items.size() == 1 && Unit.Items[0].Held.isNull();
@@ -288,88 +294,89 @@ Value repeat(Operation &X, size_t Sequence, size_t Count) {
     Result.Items = Unit.Items;
   if (Unit.Length && Unit.Length->isConstant())
     Result.Length = Times * Unit.Length->constant();
-  if (Unit.isPythonText() && Result.Length) {
-    const bool Folded = isLiteral(X, Sequence) && isLiteral(X, Count) &&
+  if (Unit.isImmutableText() && Result.Length) {
+    const bool Folded = isLiteral(Now, Sequence) && isLiteral(Now, Count) &&
                         Result.Length->constant() <= MaxFoldedBytes;
     Result.Shares = Folded ? Sharing::Constant : Sharing::IfOneByte;
   }
-  return X.make(std::move(Result));
+  return Now.make(std::move(Result));
 }
 
-Value join(Operation &X) {
-  const Object *Separator = X.S.find(X.arg(0).Target);
-  const Object *List = X.S.find(X.arg(1).Target);
-  if (!Separator || !Separator->isPythonText() || !List || !List->isGrowable())
-    return applyUnknown(X);
+Value join(Operation &Now) {
+  const Object *Separator = Now.Path.find(Now.arg(0).Target);
+  const Object *List = Now.Path.find(Now.arg(1).Target);
+  if (!Separator || !Separator->isImmutableText() || !List ||
+      !List->isGrowable())
+    return applyUnknown(Now);
   const Storage Kind = Separator->Kind;
   llvm::SmallVector<Argument> Parts;
   for (const Item &Part : List->Items) {
     if (!Parts.empty())
-      Parts.push_back(X.argument(0));
+      Parts.push_back(Now.argument(0));
     Parts.push_back({Part.Held, Part.Where});
   }
-  if (!List->Open && !List->Loose)
-    return concatenate(X, Parts, Kind);
-  Object Joined = copyOf(X, X.arg(1), Kind);
+  if (!List->HasUnlistedItems && !List->HasOptionalItems)
+    return concatenate(Now, Parts, Kind);
+  Object Joined = copyOf(Now, Now.arg(1), Kind);
   // One filler byte, repeated and joined, is a buffer of that length.
   const Object *Filler =
-      List->Items.empty() ? nullptr : X.S.find(List->Items[0].Held.Target);
+      List->Items.empty() ? nullptr : Now.Path.find(List->Items[0].Held.Target);
   if (Separator->Text.empty() && Filler && Filler->Length == Term(1) &&
       List->SizedAt && List->SizedAt->Oper == ir::Operator::Multiply) {
     Joined.Length = List->Length;
     Joined.Shares = Sharing::IfOneByte;
   }
   for (const Argument &Part : Parts)
-    X.use(Use::Escape, Part);
-  return X.make(std::move(Joined));
+    Now.use(Use::Escape, Part);
+  return Now.make(std::move(Joined));
 }
 
-Value strip(Operation &X) {
-  const Object *Characters = X.S.objectOf(X.arg(1));
+Value strip(Operation &Now) {
+  const Object *Characters = Now.Path.objectOf(Now.arg(1));
   const bool DropsTerminator =
       Characters && StringRef(Characters->Text).contains('\0');
   const bool KnownSet = !Characters || Characters->hasExactText();
-  const Object *From = X.S.objectOf(X.arg(0));
+  const Object *From = Now.Path.objectOf(Now.arg(0));
   if (!From)
-    return X.unknown(X.Args);
-  const std::optional<Content> Held = From->Holds;
+    return Now.unknown(Now.Args);
+  const std::optional<HeldOutput> Held = From->Holds;
   if (!Held || Held->Start != 0 || !KnownSet)
-    return X.make(copyOf(X, X.arg(0), From->Kind));
+    return Now.make(copyOf(Now, Now.arg(0), From->Kind));
   const Term Size = Term::of(Held->Size);
   // Nothing past a terminator is stripped, so the length changes little.
   const bool Cuts =
       DropsTerminator && (Held->Binary || Held->Output->Terminated);
-  return X.make(readText(X, X.argument(0),
-                         Cuts ? std::optional(Size - 1) : std::nullopt,
-                         From->Kind));
+  return Now.make(readText(Now, Now.argument(0),
+                           Cuts ? std::optional(Size - 1) : std::nullopt,
+                           From->Kind));
 }
 
-Value pad(Operation &X) {
-  const Object *From = X.S.objectOf(X.arg(0));
+Value pad(Operation &Now) {
+  const Object *From = Now.Path.objectOf(Now.arg(0));
   if (!From || !From->Length || !From->Length->isConstant() ||
       From->Length->constant() > 1)
-    return X.unknown(X.Args);
-  Object Padded = copyOf(X, X.arg(0), From->Kind);
+    return Now.unknown(Now.Args);
+  Object Padded = copyOf(Now, Now.arg(0), From->Kind);
   // Padding to its own length gives the same object back.
   if (From->Length == Term(1))
     Padded.Shares = Sharing::IfOneByte;
-  Padded.Length = X.numberOf(X.arg(1));
-  return X.make(std::move(Padded));
+  Padded.Length = Now.numberOf(Now.arg(1));
+  return Now.make(std::move(Padded));
 }
 
-Value copyBytes(Operation &X) {
-  const Value Target = X.arg(0);
-  const bool Counted = X.Args.size() > 2;
+Value copyBytes(Operation &Now) {
+  const Value Target = Now.arg(0);
+  const bool Counted = Now.Args.size() > 2;
   const Object Copy =
-      readText(X, X.argument(1),
-               Counted ? std::optional(X.numberOf(X.arg(2))) : std::nullopt,
+      readText(Now, Now.argument(1),
+               Counted ? std::optional(Now.numberOf(Now.arg(2))) : std::nullopt,
                Storage::Unknown);
-  const ObjectId Id = X.S.idOf(Target);
-  if (!X.S.find(Id))
+  const ObjectId Id = Now.Path.idOf(Target);
+  if (!Now.Path.find(Id))
     return Target;
-  X.escape(X.arg(1));
-  X.invalidate(Value::reference(Id, /*Raw=*/true));
-  Object &Into = X.S.edit(Id);
+  Now.escape(Now.arg(1));
+  Now.invalidate(Value::reference(Id, /*Raw=*/true));
+  Object &Into = Now.Path.edit(Id);
   Into.Holds.reset();
   if (Target.isReference() && Target.Amount != 0)
     return Target;
@@ -398,14 +405,15 @@ static std::optional<Term> textNumber(const State &S, const Value &V) {
 
 std::optional<Term> textDifference(const State &S, const Value &A,
                                    const Value &B) {
-  const Object *X = S.objectOf(A);
-  const Object *Y = S.objectOf(B);
-  if (!X || !Y)
+  const Object *Left = S.objectOf(A);
+  const Object *Right = S.objectOf(B);
+  if (!Left || !Right)
     return std::nullopt;
-  if (X->Temporary != Y->Temporary)
+  if (Left->Temporary != Right->Temporary)
     return 1;
-  if (X->Holds && !A.Raw && (Y->Text.empty() || Y->Text == StringRef("\0", 1)))
-    return S.lengthOf(A.Target) - static_cast<int64_t>(Y->Text.size());
+  if (Left->Holds && !A.Raw &&
+      (Right->Text.empty() || Right->Text == StringRef("\0", 1)))
+    return S.lengthOf(A.Target) - static_cast<int64_t>(Right->Text.size());
   const auto First = textNumber(S, A);
   const auto Second = textNumber(S, B);
   return First && Second ? std::optional(*First - *Second) : std::nullopt;

@@ -6,25 +6,25 @@
 
 namespace cujit::analysis {
 
-Value makeLiteral(Operation &X);
+Value makeLiteral(Operation &Now);
 
 /// What reading \p Source gives: \p Count elements, or else all of a container
 /// and a pointer's text up to its terminator.
-Object readText(Operation &X, const Argument &Source,
+Object readText(Operation &Now, const Argument &Source,
                 const std::optional<Term> &Count, ir::Storage Into);
-Object readCString(Operation &X, const Argument &Source, ir::Storage Into);
+Object readCString(Operation &Now, const Argument &Source, ir::Storage Into);
 
 /// Puts \p Tail at the end of the text \p Target.
-void appendText(Operation &X, const Argument &Target, const Object &Tail);
-Value concatenate(Operation &X, llvm::ArrayRef<Argument> Parts,
+void appendText(Operation &Now, const Argument &Target, const Object &Tail);
+Value concatenate(Operation &Now, llvm::ArrayRef<Argument> Parts,
                   ir::Storage Into);
-Value format(Operation &X, ir::Storage Into);
+Value format(Operation &Now, ir::Storage Into);
 /// Python's `sequence * count`, given the positions of the two arguments.
-Value repeat(Operation &X, size_t Sequence, size_t Count);
-Value join(Operation &X);
-Value strip(Operation &X);
-Value pad(Operation &X);
-Value copyBytes(Operation &X);
+Value repeat(Operation &Now, size_t Sequence, size_t Count);
+Value join(Operation &Now);
+Value strip(Operation &Now);
+Value pad(Operation &Now);
+Value copyBytes(Operation &Now);
 
 /// A term that is zero exactly when the two texts are equal, if there is one.
 std::optional<Term> textDifference(const State &S, const Value &A,

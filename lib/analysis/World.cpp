@@ -59,7 +59,7 @@ ObjectId World::addLazy(Identity Added, bool External) {
   Object Start;
   Start.Kind = Added.Pointer ? ir::Storage::Unknown : ir::Storage::Cell;
   Start.External = External;
-  Start.Open = true;
+  Start.HasUnlistedItems = true;
   Start.SameAs = Added.Pointer;
   Added.Initial = std::make_shared<Object>(std::move(Start));
   Identities.push_back(std::move(Added));

@@ -4,7 +4,8 @@
 #define CUJIT_ANALYSIS_WORLD_H
 
 #include "lib/analysis/Facts.h"
-#include "lib/analysis/Value.h"
+#include "lib/analysis/Handle.h"
+#include "lib/analysis/Object.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 #include <map>

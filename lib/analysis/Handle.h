@@ -1,0 +1,56 @@
+// What a path knows of a program, linker or link state.
+#ifndef CUJIT_ANALYSIS_HANDLE_H
+#define CUJIT_ANALYSIS_HANDLE_H
+
+#include "lib/analysis/Value.h"
+#include <memory>
+
+namespace cujit::analysis {
+
+struct Option {
+  std::string Text; ///< With ir::Hole for unknown parts.
+  const ir::Op *MadeAt = nullptr;
+  SymbolSet Sources;
+};
+
+/// The options of a compile, as far as they are known.
+struct OptionList {
+  std::vector<Option> Known;
+  bool Complete = false; ///< There are no others, and none starts unknown.
+};
+
+struct Handle {
+  Symbol Id = NoSymbol;
+  api::Library Lib = api::Library::Nvrtc;
+  Place CreatedAt; ///< Unset if it came from elsewhere.
+  Place CompiledAt;
+  Place DestroyedAt;
+  const api::Function *Creator = nullptr;
+  const api::Function *Compiler = nullptr;
+  Symbol CreateStatus = NoSymbol;
+  Symbol CompileStatus = NoSymbol;
+  SymbolSet InputStatuses;
+  std::shared_ptr<const OptionList> Options;
+  /// Unknown code got it, and may have done anything with it.
+  bool Escaped = false;
+  /// Something out of view will destroy it.
+  bool Owned = false;
+  bool LogWasAskedFor = false;
+  Value Name;
+  bool MayInclude = true;
+  /// What the driver goes on using until the handle is destroyed.
+  llvm::SmallVector<Value, 0> Retained;
+  /// The latest query for each output.
+  llvm::SmallVector<std::pair<const api::Output *, const ir::Op *>, 2> Queries;
+
+  const ir::Op *queryFor(const api::Output *Wanted) const {
+    for (const auto &[Output, At] : Queries)
+      if (Output == Wanted)
+        return At;
+    return nullptr;
+  }
+};
+
+} // namespace cujit::analysis
+
+#endif
