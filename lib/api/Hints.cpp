@@ -5,8 +5,10 @@ using llvm::StringRef;
 
 namespace cujit::api {
 
-/// In the order of Hint. docs/hints.md lists them for users.
+/// In the order of Hint. An underscore joins words that must follow each other.
+/// docs/hints.md lists them for users.
 static constexpr StringRef Words[] = {
+    "assert",
     "cache cached caches caching",
     "call check if or safe try unless",
     "abort assert bail die exit fatal panic quit raise rethrow terminate throw",
@@ -16,8 +18,9 @@ static constexpr StringRef Words[] = {
     "abort fatal panic rethrow throw",
     "test testing tests unittest",
     "version versions",
+    "curdir current_path cwd getcwd",
 };
-static_assert(std::size(Words) == static_cast<size_t>(Hint::Version) + 1);
+static_assert(std::size(Words) == static_cast<size_t>(Hint::WorkingFolder) + 1);
 
 /// The length of the word that starts \p Name: "NVRTC" in "NVRTCError".
 static size_t wordLength(StringRef Name) {
@@ -26,14 +29,23 @@ static size_t wordLength(StringRef Name) {
   return Capitals > 1 && Small > 0 ? Capitals - 1 : Capitals + Small;
 }
 
+static bool startsWithWords(StringRef Name, StringRef Phrase) {
+  for (const StringRef Word : llvm::split(Phrase, '_')) {
+    Name = Name.drop_until(llvm::isAlpha);
+    if (!Name.take_front(wordLength(Name)).equals_insensitive(Word))
+      return false;
+    Name = Name.drop_front(Word.size());
+  }
+  return true;
+}
+
 bool hints(Hint Wanted, StringRef Name) {
   while (!(Name = Name.drop_until(llvm::isAlpha)).empty()) {
-    const StringRef Word = Name.take_front(wordLength(Name));
     for (const StringRef Known :
          llvm::split(Words[static_cast<size_t>(Wanted)], ' '))
-      if (Word.equals_insensitive(Known))
+      if (llvm::toLower(Name[0]) == Known[0] && startsWithWords(Name, Known))
         return true;
-    Name = Name.drop_front(Word.size());
+    Name = Name.drop_front(wordLength(Name));
   }
   return false;
 }

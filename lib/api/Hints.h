@@ -9,6 +9,7 @@
 namespace cujit::api {
 
 enum class Hint : uint8_t {
+  Assertion,
   Cache,
   Conditional, ///< Acts only if something holds, as THROW_IF does.
   GivesUp,     ///< May well not return.
@@ -18,6 +19,7 @@ enum class Hint : uint8_t {
   NeverReturns,
   Test,
   Version,
+  WorkingFolder,
 };
 
 /// Whether a whole word of \p Name, in any case, is one of the hint's words.
