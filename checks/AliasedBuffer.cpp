@@ -1,176 +1,140 @@
 // The write lands in storage that something else also sees.
 #include "checks/Check.h"
-#include "lib/analysis/CompileOptions.h"
 
 namespace cujit::checks {
 
-/// Whether the output can have size 1, which is the size of empty text.
-static bool mayBeOneByte(const Write &W, const State &S) {
-  const Handle *H = handleOf(*W.Call, S);
-  if (!W.Output || W.Output->EmptySize != 1 ||
-      S.isObscured(W.Size.asSymbol()) || (H && S.isObscured(H->CompileStatus)))
-    return false;
-  if (W.Output->isLog())
-    return !H || !S.failed(H->CompileStatus);
-  return H && H->CompiledAt && W.Output->Holds == api::Content::Ptx &&
-         (!S.succeeded(H->CompileStatus) ||
-          findOption(H->Options.get(), OptionKind::LinkTimeOptimise) ||
-          findOption(H->Options.get(), OptionKind::OptixIr));
+static Draft aboutConstant(const Write &W, const Destination &Buffer,
+                           PathView Here) {
+  const std::string Name = nameOf(Here, W.Destination.Held, "the destination");
+  return error(W.Call->At, Here,
+               Name + " is a constant that Python shares between calls and "
+                      "functions, and this call overwrites it for all of them; "
+                      "use bytearray(size)")
+      .note(Buffer.MadeAt, Name + " is made here");
+}
+
+static Draft aboutOneByte(const Write &W, const Destination &Buffer,
+                          PathView Here) {
+  const std::string Name = nameOf(Here, W.Destination.Held, "the destination");
+  const Handle *H = handleOf(*W.Call, Here);
+  const bool IsLog = W.Output->isLog();
+  return error(W.Call->At, Here,
+               (IsLog ? "an empty log makes " : "empty PTX makes ") + Name +
+                   " Python's shared one-byte object, and this call overwrites "
+                   "it for the whole process, which code run from a .pyc file "
+                   "hides; use bytearray(size)")
+      .note(H ? H->queryFor(W.Output) : nullptr,
+            IsLog ? "the size is 1 when the compile printed nothing"
+                  : "the size is 1 after a failed compile or one with -dlto")
+      .note(Buffer.MadeAt, Name + " is made here")
+      // A terminator written over a zero byte changes no value.
+      .strictIf(Buffer.Zeroed)
+      .latentIf(!H || !H->CompiledAt);
+}
+
+static Draft aboutCopy(const Write &W, const Destination &Buffer,
+                       PathView Here) {
+  Draft Found = error(W.Call->At, Here,
+                      nameOf(Here, W.Destination.Held) +
+                          " shares its characters with the string it was "
+                          "copied from under libstdc++'s old ABI, so this call "
+                          "overwrites both; write through &s[0]");
+  if (Buffer.ReadOnlyView)
+    Found.repair(fix::WritableString{Buffer.ReadOnlyView->Where});
+  return Found.note(Buffer.MadeAt, "the copy is made here");
+}
+
+static Draft aboutRace(const Write &W, const Destination &Buffer,
+                       PathView Here) {
+  const std::string Name = nameOf(Here, W.Destination.Held);
+  return warning(W.Call->At, Here,
+                 Name + " is shared by all calls and written without a lock, "
+                        "so concurrent compiles overwrite each other's output; "
+                        "use a local buffer")
+      .note(Buffer.MadeAt, Name + " is defined here")
+      .needs(Needs::OneCall)
+      .latentIf(true);
 }
 
 namespace {
 
-class AliasedBuffer : public Check {
+class AliasedBuffer : public BytesCheck {
 public:
-  using Check::Check;
+  using BytesCheck::BytesCheck;
 
-  void onWrite(const Write &W, const State &S) override {
-    const Object *Buffer = S.objectOf(W.Destination.Held);
-    if (!Buffer)
-      return;
+  void onWrite(const Write &W, PathView Here) override {
+    const auto Buffer = destinationOf(W, Here);
     if (W.Output)
       Retrievals.insert_or_assign(W.Call->At.At, *W.Call);
-    if (Buffer->Kind == ir::Storage::Bytes &&
-        Buffer->Shares != Sharing::Unshared)
-      return checkSharedBytes(W, S, *Buffer);
-    const std::string Name = nameOf(S, W.Destination.Held);
-    if (Buffer->Shares == Sharing::CopyOnWrite) {
-      Draft Found =
-          draft(W.Call->At, S, Severity::Error,
-                Name + " shares its characters with the string it was copied "
-                       "from under libstdc++'s old ABI, "
-                       "so this call overwrites both; write through &s[0]");
-      Found.note(Buffer->MadeAt, "the copy is made here");
-      if (W.Destination.Held.ConstView)
-        Found.repair(fix::WritableString{W.Destination.Held.ConstView->Where});
-      return condemn(std::move(Found), *W.Call);
-    }
-    if (Buffer->Static && !Buffer->PerThread && !S.HoldsLock && W.Output &&
-        mayRunInThreads()) {
-      Draft Found =
-          draft(W.Call->At, S, Severity::Warning,
-                Name + " is shared by all calls and written without a lock, so "
-                       "concurrent compiles "
-                       "overwrite each other's output; use a local buffer");
-      Found.note(Buffer->MadeAt, Name + " is defined here");
-      Found.Latent = true;
-      condemn(std::move(Found), *W.Call);
+    switch (Buffer ? Buffer->SharedWith : Sharer::Nobody) {
+    case Sharer::Constant:
+      return submitAboutBytes(aboutConstant(W, *Buffer, Here), W, Here);
+    case Sharer::OneByteObject:
+      return submitAboutBytes(aboutOneByte(W, *Buffer, Here), W, Here);
+    case Sharer::CopiedString:
+      return submit(aboutCopy(W, *Buffer, Here).condemn(*W.Call));
+    case Sharer::OtherCalls:
+      if (W.Output &&
+          (root().Owner->UsesThreads || (!isInMain() && !root().IsLocal)))
+        submit(aboutRace(W, *Buffer, Here).condemn(*W.Call));
+      return;
+    case Sharer::Nobody:
+      return;
     }
   }
 
   void onJitOptions(const ApiCall &Call, llvm::ArrayRef<JitOption> Options,
-                    const State &S) override {
-    auto Find = [&](int64_t Key) {
-      return llvm::find_if(Options,
-                           [&](const JitOption &O) { return O.Key == Key; });
-    };
-    const JitOption *Info = Find(api::JitInfoLog);
-    const JitOption *Error = Find(api::JitErrorLog);
-    if (Info == Options.end() || Error == Options.end() ||
-        Info->Given.Held.isNull() || !(Info->Given.Held == Error->Given.Held))
-      return;
-    Draft Found = draft(Call.At, S, Severity::Warning,
-                        "one buffer receives both the info log and the error "
-                        "log, so one overwrites the other; give each its own");
-    Found.note(Info->Given.Where, "it is given for the info log here")
-        .note(Error->Given.Where, "and for the error log here");
-    submit(std::move(Found));
+                    PathView Here) override {
+    const Argument *Info = valueOf(api::JitInfoLog, Options);
+    const Argument *Error = valueOf(api::JitErrorLog, Options);
+    if (Info && Error && !Info->Held.isNull() && Info->Held == Error->Held)
+      submit(warning(Call.At, Here,
+                     "one buffer receives both the info log and the error log, "
+                     "so one overwrites the other; give each its own")
+                 .note(Info->Where, "it is given for the info log here")
+                 .note(Error->Where, "and for the error log here"));
   }
 
-  void onUse(const Use &U, const State &S) override {
-    checkStale(U.Subject, U.Where, U.How == Use::Image, S);
+  void onUse(const Use &U, PathView Here) override {
+    BytesCheck::onUse(U, Here);
+    if (const auto Now = fetchedOutput(U, Here))
+      checkStale(*Now, U.Where, U.How == Use::Image, Here);
   }
 
-  void onExit(const Exit &E, const State &S) override {
+  void onExit(const Exit &E, PathView Here) override {
     for (const Value &V : E.Returned) {
-      checkStale(V, E.Where, false, S);
-      const Object *Buffer = S.find(V.Target);
-      const bool ByReference =
-          Buffer && (V.Raw || (ir::isPythonLike(root().Owner->Lang) &&
-                               !Buffer->isImmutableText()));
-      if (!ByReference || !Buffer->Static || !Buffer->Holds)
+      const auto Now = fetchedOutput(V, Here);
+      if (!Now)
         continue;
-      Draft Found = draft(Buffer->Holds->FetchedAt, S, Severity::Warning,
-                          nameOf(S, V) +
-                              " is static and is returned, so the next call "
-                              "overwrites what the last "
-                              "caller still holds; return a buffer of its own");
-      Found.note(Buffer->MadeAt, "it is defined here")
-          .note(E.Where, "it is returned here");
-      condemn(std::move(Found), Retrievals.at(Buffer->Holds->FetchedAt.At));
+      checkStale(*Now, E.Where, /*WantsCode=*/false, Here);
+      if (Now->refersToStatic(root()))
+        submit(warning(Now->FetchedAt, Here,
+                       nameOf(Here, V) +
+                           " is static and is returned, so the next call "
+                           "overwrites what the last caller still holds; "
+                           "return a buffer of its own")
+                   .note(Now->MadeAt, "it is defined here")
+                   .note(E.Where, "it is returned here")
+                   .condemn(Retrievals.at(Now->FetchedAt.At)));
     }
   }
 
 private:
-  bool mayRunInThreads() const {
-    return !followsObject() &&
-           (root().Owner->UsesThreads ||
-            (root().Purpose != ir::Function::Main && !root().IsLocal));
-  }
-
-  void condemn(Draft Found, const ApiCall &Retrieval) const {
-    Found.Condemns = &Retrieval;
-    submit(std::move(Found));
-  }
-
-  void checkSharedBytes(const Write &W, const State &S,
-                        const Object &Buffer) const {
-    const std::string Name = nameOf(S, W.Destination.Held, "the destination");
-    const bool Folded = Buffer.Shares == Sharing::Constant;
-    if (!Folded && !(mayBeOneByte(W, S) && Buffer.Length &&
-                     Buffer.Length->coefficient(W.Size.asSymbol()) &&
-                     S.Known.allows({Fact::equal(W.Size, 1),
-                                     Fact::equal(*Buffer.Length, 1)})))
-      return;
-    Draft Found = Folded ? draft(W.Call->At, S, Severity::Error,
-                                 Name + " is a constant that Python shares "
-                                        "between calls and functions, "
-                                        "and this call overwrites it for all "
-                                        "of them; use bytearray(size)")
-                         : draft(W.Call->At, S, Severity::Error,
-                                 (W.Output->isLog() ? "an empty log makes "
-                                                    : "empty PTX makes ") +
-                                     Name +
-                                     " Python's shared one-byte object, and "
-                                     "this call overwrites it for the whole "
-                                     "process; use bytearray(size)");
-    const Handle *H = handleOf(*W.Call, S);
-    if (!Folded && H)
-      Found.note(
-          H->queryFor(W.Output),
-          W.Output->isLog()
-              ? "the size is 1 when the compile printed nothing"
-              : "the size is 1 after a failed compile or one with -dlto");
-    Found.note(Buffer.MadeAt, Name + " is made here");
-    // A terminator written over a zero byte changes no value.
-    Found.StrictOnly = !Folded && Buffer.Zeroed;
-    Found.Latent = !Folded && !(H && H->CompiledAt);
-    Found.repair(writableBytes(W, S));
-    condemn(std::move(Found), *W.Call);
-  }
-
   /// A variable that stood for one output is read after another took its place.
-  void checkStale(const Value &V, const ir::Span *Where, bool AsImage,
-                  const State &S) const {
-    const Object *Buffer = S.find(V.Target);
-    if (!Buffer || !Buffer->Holds || !Buffer->Holds->Overwrote ||
-        followsObject())
+  void checkStale(const FetchedOutput &Now, const ir::Span *Where,
+                  bool WantsCode, PathView Here) const {
+    const ir::Op *Old = Now.displaced(WantsCode);
+    if (!Old)
       return;
-    const HeldOutput &Now = *Buffer->Holds;
-    const bool WantsOld =
-        V.Expects == Now.Overwrote || (AsImage && Now.Output->isLog());
-    if (!WantsOld || Now.Overwrote == Now.FetchedAt.At)
-      return;
-    const llvm::StringRef Earlier =
-        Retrievals.at(Now.Overwrote).Fn->Fetches->Noun;
-    Draft Found =
-        draft(Now.FetchedAt, S, Severity::Error,
-              "the " + Now.Output->Noun + " overwrites the " + Earlier +
-                  " in the same buffer, which is still read afterwards; give "
-                  "each a buffer of its own");
-    Found.note(Now.Overwrote, "the " + Earlier + " is fetched here")
-        .note(Where, "it is read here, when it is gone");
-    condemn(std::move(Found), Retrievals.at(Now.FetchedAt.At));
+    const llvm::StringRef Noun = Retrievals.at(Old).Fn->Fetches->Noun;
+    submit(error(Now.FetchedAt, Here,
+                 "the " + Now.Output.Noun + " overwrites the " + Noun +
+                     " in the same buffer, which is still read afterwards; "
+                     "give each a buffer of its own")
+               .note(Old, "the " + Noun + " is fetched here")
+               .note(Where, "it is read here, when it is gone")
+               .needs(Needs::OneCall)
+               .condemn(Retrievals.at(Now.FetchedAt.At)));
   }
 
   std::map<const ir::Op *, ApiCall> Retrievals;
@@ -178,7 +142,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Check> makeAliasedBuffer(const Context &Given) {
+std::unique_ptr<Check> makeAliasedBuffer(const Setup &Given) {
   return std::make_unique<AliasedBuffer>(Given);
 }
 

@@ -2,72 +2,47 @@
 
 namespace cujit::checks {
 
-static constexpr size_t MaxBranchNotes = 3;
-
-Draft &Draft::note(const ir::Span *Where, const llvm::Twine &Text) {
-  if (Where && Where->isValid())
-    Notes.emplace_back(*Where, Text.str());
-  return *this;
+void BytesCheck::onUse(const Use &U, PathView Here) {
+  if (const auto Fetched = fetchedOutput(U, Here);
+      Fetched && Fetched->Kind == ir::Storage::Bytes && makesCharArray(U))
+    CharArrays.try_emplace(Fetched->FetchedAt.At, U.At.At);
 }
 
-/// Empty for a branch that is not worth telling of, such as a call succeeding.
-static std::string describe(const Step &Taken, const State &S) {
-  for (const Symbol Tested : testedSymbols(S, Taken.Condition)) {
-    const SymbolInfo &Info = S.info(Tested);
-    if (Info.From == Origin::Status)
-      return S.failed(Tested)
-                 ? ("assuming that " + Info.Api->Name + " fails").str()
-                 : "";
+void BytesCheck::onEnd(bool) {
+  for (Draft &Found : Faults) {
+    if (const ir::Op *Array = CharArrays.lookup(Found.At.At)) {
+      Found.Message += ", and convert it back with bytes() for np.char.array";
+      Found.note(Array, "a bytearray would become decimal strings here");
+    }
+    submit(Found);
   }
-  if (Taken.At->Loop != ir::NoBlock || Taken.In->Caller)
-    return "";
-  return (AssumedCondition + (Taken.Taken ? " is true" : " is false")).str();
 }
 
-Draft Check::draft(Place At, const State &S, Severity Level,
-                   const llvm::Twine &Message) {
-  Draft Found;
-  Found.At = At;
-  Found.Level = Level;
-  Found.Message = Message.str();
-  Found.OnGuess = S.Unsure;
-  Found.AfterFailedDestroy = needsFailedDestroy(S);
-  for (const Step *Taken = S.Trace;
-       Taken && Found.Witness.size() < MaxBranchNotes; Taken = Taken->Previous)
-    if (std::string Text = describe(*Taken, S); !Text.empty())
-      Found.Witness.emplace(Found.Witness.begin(), Taken->At->Where,
-                            std::move(Text));
-  for (const Activation *In = At.In; In->Caller; In = In->Caller)
-    Found.Witness.emplace_back(In->CallSite->Where,
-                               "'" + In->Fn->Name + "' is called here");
-  return Found;
+void BytesCheck::submitAboutBytes(Draft Found, const Write &W, PathView Here) {
+  const Destination Buffer = *destinationOf(W, Here);
+  if (Buffer.Kind == ir::Storage::Bytes)
+    Found.repair(fix::WritableBytes{retrievalOf(W, Here), spanOf(Buffer.MadeAt),
+                                    Buffer.Zeroed, Buffer.HasOutputSize});
+  Faults.push_back(std::move(Found.condemn(*W.Call)));
 }
 
 ir::Span spanOf(const ir::Span *Where) { return Where ? *Where : ir::Span(); }
 
 ir::Span spanOf(const ir::Op *At) { return At ? At->Where : ir::Span(); }
 
-fix::Retrieval retrievalOf(const Write &W, const State &S) {
-  const Handle *H = handleOf(*W.Call, S);
+fix::Retrieval retrievalOf(const Write &W, PathView Here) {
+  const Handle *H = handleOf(*W.Call, Here);
   return {W.Call->Fn, W.Call->Binding, W.Call->At.At->Where,
           spanOf(W.Destination.Where),
           spanOf(H ? H->queryFor(W.Output) : nullptr)};
 }
 
-fix::Retrieval retrievalOf(const HeldOutput &Held, const State &S) {
-  const ir::Op &Call = *Held.FetchedAt.At;
-  const Handle *H = S.findHandle(S.info(Held.Size).Handle);
-  return {api::findFunction(Held.Output->Getter), Call.Binding, Call.Where,
+fix::Retrieval retrievalOf(const FetchedOutput &Fetched) {
+  const ir::Op &Call = *Fetched.FetchedAt.At;
+  const Handle *H = Fetched.From;
+  return {api::findFunction(Fetched.Output.Getter), Call.Binding, Call.Where,
           Call.ArgSpans.empty() ? ir::Span() : Call.ArgSpans.back(),
-          spanOf(H ? H->queryFor(Held.Output) : nullptr)};
+          spanOf(H ? H->queryFor(&Fetched.Output) : nullptr)};
 }
-
-fix::WritableBytes writableBytes(const Write &W, const State &S) {
-  const Object &Buffer = *S.objectOf(W.Destination.Held);
-  return {retrievalOf(W, S), spanOf(Buffer.MadeAt), Buffer.Zeroed,
-          W.Output && Buffer.Length == W.Size};
-}
-
-bool isPython(Place At) { return ir::isPythonLike(At.In->Fn->Owner->Lang); }
 
 } // namespace cujit::checks

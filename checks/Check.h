@@ -3,62 +3,14 @@
 #ifndef CUJIT_CHECKS_CHECK_H
 #define CUJIT_CHECKS_CHECK_H
 
+#include "checks/Draft.h"
+#include "lib/analysis/CompileOptions.h"
 #include "lib/analysis/Program.h"
 #include "lib/analysis/Queries.h"
-#include "lib/fix/Repair.h"
-#include "lib/report/Finding.h"
-#include "llvm/ADT/Twine.h"
 
 namespace cujit::checks {
 
-using namespace analysis;
-
-/// How sure a path must be for a check's drafts to count.
-enum class Needs : uint8_t {
-  AnyPath,
-  /// One that rests on no guess, such as that an unknown call throws.
-  SurePath,
-  /// Likewise, and within one call: not in a guessed order of methods.
-  SureCall,
-};
-
-struct Draft {
-  Place At;
-  Severity Level = Severity::Warning;
-  std::string Message;
-  std::vector<std::pair<ir::Span, std::string>> Notes;
-  /// The calls and branches that lead here, told after the notes.
-  std::vector<std::pair<ir::Span, std::string>> Witness;
-  /// All must succeed for there to be a fix.
-  std::vector<fix::Repair> Repairs;
-  std::string WhyNoFix;
-  /// Its path rests on a guess.
-  bool OnGuess = false;
-  bool AfterFailedDestroy = false;
-  /// Reported in StrictMode only.
-  bool StrictOnly = false;
-  /// Rests on what the root's callers do; if they are in view, they decide.
-  bool Latent = false;
-  /// Even a caller that is too large to follow to its end may mend it.
-  bool LeftToCaller = false;
-  /// It is about a retrieval's destination, which makes the site faulty.
-  const ApiCall *Condemns = nullptr;
-
-  Draft &note(const ir::Span *Where, const llvm::Twine &Text);
-  Draft &note(const ir::Op *At, const llvm::Twine &Text) {
-    return note(At ? &At->Where : nullptr, Text);
-  }
-  Draft &repair(fix::Repair Wanted) {
-    Repairs.push_back(std::move(Wanted));
-    return *this;
-  }
-};
-
-/// How a note on a branch starts, until the condition's own text is known.
-inline constexpr llvm::StringRef AssumedCondition =
-    "assuming that this condition";
-
-/// Where a check's drafts and verdicts go.
+/// Where drafts and verdicts go.
 class Sink {
 public:
   virtual ~Sink() = default;
@@ -68,7 +20,7 @@ public:
                      llvm::StringRef Reason, bool Latent) = 0;
 };
 
-struct Context {
+struct Setup {
   llvm::StringRef CheckName;
   Needs Wanted;
   const Root &Start;
@@ -79,34 +31,67 @@ struct Context {
 
 class Check : public Observer {
 public:
-  explicit Check(const Context &Given) : Given(Given) {}
+  explicit Check(const Setup &Given) : Given(Given) {}
 
 protected:
-  /// A draft whose witness is the path \p S.
-  static Draft draft(Place At, const State &S, Severity Level,
-                     const llvm::Twine &Message);
-  void submit(Draft Found) const {
-    Given.Output.submit(Given.CheckName, Given.Wanted, std::move(Found));
+  void submit(const Draft &Found) const {
+    Given.Output.submit(Given.CheckName, Given.Wanted, Found);
   }
-
   const ir::Function &root() const { return *Given.Start.front(); }
-  /// Whether the root is a guess at the order in which methods are called.
-  bool followsObject() const { return Given.Start.size() > 1; }
+  bool isInMain() const { return root().Purpose == ir::Function::Main; }
 
-  Context Given;
+  Setup Given;
 };
 
-bool isPython(Place At);
+/// Drafts that wait for the end of the root, since any path may clear them.
+template <typename Key> class Suspects {
+public:
+  void add(Key About, Draft Found) {
+    Drafts.emplace_back(About, std::move(Found));
+  }
+  void clear(Key About) { Cleared.insert(About); }
+  auto remaining() {
+    return llvm::make_second_range(
+        llvm::make_filter_range(Drafts, [this](const auto &Each) {
+          return !Cleared.contains(Each.first);
+        }));
+  }
+
+private:
+  std::vector<std::pair<Key, Draft>> Drafts;
+  llvm::DenseSet<Key> Cleared;
+};
+
+/// A check of Python's bytes as a destination, whose usual remedy breaks a
+/// later np.char.array. Its drafts then say so.
+class BytesCheck : public Check {
+public:
+  using Check::Check;
+
+  void onUse(const Use &U, PathView Here) override;
+  void onEnd(bool Complete) override;
+
+protected:
+  /// Submits the draft at the end, with a fix for a writable buffer.
+  void submitAboutBytes(Draft Found, const Write &W, PathView Here);
+
+private:
+  std::vector<Draft> Faults;
+  /// For a retrieval, the call of np.char.array that gets its bytes.
+  llvm::DenseMap<const ir::Op *, const ir::Op *> CharArrays;
+};
+
 ir::Span spanOf(const ir::Span *Where);
 ir::Span spanOf(const ir::Op *At);
-fix::Retrieval retrievalOf(const Write &W, const State &S);
-fix::Retrieval retrievalOf(const HeldOutput &Held, const State &S);
-/// Asks for a fresh writable buffer in place of the bytes that \p W fills.
-fix::WritableBytes writableBytes(const Write &W, const State &S);
+fix::Retrieval retrievalOf(const Write &W, PathView Here);
+fix::Retrieval retrievalOf(const FetchedOutput &Fetched);
 
 #define CUJIT_CHECK(Class, Name, Sureness, Summary)                            \
-  std::unique_ptr<Check> make##Class(const Context &Given);
+  std::unique_ptr<Check> make##Class(const Setup &Given);
 #include "checks/Checks.def"
+
+/// Says of each retrieval that it is safe, or why that is unknown.
+std::unique_ptr<Observer> makeVerdicts(Sink &Output);
 
 } // namespace cujit::checks
 

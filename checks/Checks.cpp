@@ -20,7 +20,9 @@ static void analyse(Program &Code, const Root &Start, Collector &Results) {
                Results.isStrict("cujit-" Name)}),
 #include "checks/Checks.def"
   };
+  const std::unique_ptr<Observer> Verdicts = makeVerdicts(Results);
   Executor Engine(Code);
+  Engine.addObserver(*Verdicts);
   for (const auto &Each : Checks)
     Engine.addObserver(*Each);
   Results.beginRoot(Start);

@@ -31,13 +31,13 @@ void Collector::endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
   // Paths that are safe prove nothing while another awaits a caller.
   const auto Own =
       llvm::MutableArrayRef(Opinions).drop_front(FirstOpinionOfRoot);
-  for (const Opinion &Open : Own)
+  for (const Opinion &Undecided : Own)
     for (Opinion &Each : Own)
-      if (Current.size() == 1 && Open.Result == Verdict::Unknown &&
-          Open.From.Latent && Each.Result == Verdict::Safe &&
-          Each.Where == Open.Where && Each.Api == Open.Api &&
+      if (Current.size() == 1 && Undecided.Result == Verdict::Unknown &&
+          Undecided.From.Latent && Each.Result == Verdict::Safe &&
+          Each.Where == Undecided.Where && Each.Api == Undecided.Api &&
           Current.front()->Where.contains(Each.Where))
-        Each = Open;
+        Each = Undecided;
   if (Complete)
     return;
   RanOutOfSteps = true;
@@ -72,13 +72,12 @@ void Collector::judge(const ApiCall &Retrieval, Verdict Result,
 }
 
 void Collector::submit(StringRef CheckName, Needs Wanted, Draft Found) {
-  if ((Wanted != Needs::AnyPath && Found.OnGuess) ||
-      (Wanted == Needs::SureCall && Current.size() > 1))
+  if (!Found.RestsOn.meets(Wanted) || !Found.RestsOn.meets(Found.Wanted))
     return;
-  Found.StrictOnly |= Found.AfterFailedDestroy && !Found.Condemns;
+  Found.StrictOnly |= Found.RestsOn.AfterFailedDestroy && !Found.Condemns;
   if (Found.StrictOnly && !Settings.Strict.contains(CheckName))
     return;
-  const bool AboutDestination = Found.Condemns != nullptr;
+  const bool AboutDestination = Found.Condemns.has_value();
   if (AboutDestination && Found.Condemns->Fn->Fetches && !Found.StrictOnly)
     judge(*Found.Condemns, Verdict::Faulty, CheckName, Found.Latent);
   // Callers in other files are here only to decide this file's destinations.

@@ -1,6 +1,5 @@
 // An unoptimised compile changes the code that NVRTC emits for later kernels.
 #include "checks/Check.h"
-#include "lib/analysis/CompileOptions.h"
 
 namespace cujit::checks {
 
@@ -25,10 +24,7 @@ static const Option *unoptimised(const OptionList *Options) {
 /// That option, if it leaves a trace in the process. A compile that stops at IR
 /// leaves none.
 static const Option *lastingOption(const OptionList *Options) {
-  return findOption(Options, OptionKind::LinkTimeOptimise) ||
-                 findOption(Options, OptionKind::OptixIr)
-             ? nullptr
-             : unoptimised(Options);
+  return stopsAtIr(Options) ? nullptr : unoptimised(Options);
 }
 
 static std::string consequence(const OptionList *Options) {
@@ -43,9 +39,9 @@ static std::string consequence(const OptionList *Options) {
       .str();
 }
 
-static bool mayBeAffectedRelease(const State &S) {
+static bool mayBeAffectedRelease(PathView Here) {
   for (int Minor = FirstAffectedMinor; Minor <= NewestMinor; ++Minor)
-    if (S.mayBeRelease(AffectedMajor, Minor))
+    if (Here.mayBeRelease(AffectedMajor, Minor))
       return true;
   return false;
 }
@@ -62,104 +58,97 @@ static Family familyOf(const OptionList &Options) {
                                                    : Family::Unknown;
 }
 
-/// The step at which the path \p Last left the one that it shares \p Fork with.
-static const Step *stepAfter(const Step *Fork, const Step *Last) {
-  while (Last && Last->Previous != Fork)
-    Last = Last->Previous;
-  return Last;
-}
-
 namespace {
 
 class CompileOrder : public Check {
 public:
   using Check::Check;
 
-  void onCall(const ApiCall &Call, const State &S) override {
+  void onCall(const ApiCall &Call, PathView Here) override {
     if (Call.Fn->Lib != api::Library::Nvrtc ||
-        Call.Fn->Does != api::Action::Compile || !Call.Options ||
-        followsObject())
+        Call.Fn->Does != api::Action::Compile || !Call.Options)
       return;
-    Compiles.push_back({Call, S});
-    if (unoptimised(Call.Options.get()) || !Call.Options->Complete ||
-        !mayBeAffectedRelease(S))
+    Compile &Seen =
+        Compiles.emplace_back(Compile{Call, decisionsOf(Here), {}, {}});
+    if (!mayBeAffectedRelease(Here))
       return;
-    for (const Handle &Earlier : S.Handles) {
-      const Option *Lasting = Earlier.Lib == api::Library::Nvrtc
-                                  ? lastingOption(Earlier.Options.get())
-                                  : nullptr;
-      if (!Lasting || S.Unsure)
-        continue;
-      // The trace is kept for each family of targets on its own.
-      const Family Before = familyOf(*Earlier.Options);
-      const Family Now = familyOf(*Call.Options);
-      if (Before != Family::Unknown && Now != Family::Unknown && Before != Now)
-        continue;
-      Draft Found =
-          draft(Call.At, S, Severity::Warning,
-                "this process has already compiled with " + Lasting->Text +
-                    consequence(Earlier.Options.get()));
-      Found.note(Lasting->MadeAt, "the earlier compile gets this option");
-      Found.StrictOnly = Now == Family::Older;
-      submit(std::move(Found));
-    }
+    if (!unoptimised(Call.Options.get()) && Call.Options->Complete)
+      for (const Handle &Earlier : Here.handles())
+        checkEarlier(Earlier, Call, Here);
+    const Option *Lasting = lastingOption(Call.Options.get());
+    if (!Lasting || isInMain())
+      return;
+    for (const Decision &Made : Seen.Decisions)
+      Seen.VariesByCall.push_back(variesByCall(Made, Here));
+    Seen.IfChosen =
+        warning(Call.At, Here,
+                "some calls compile with " + Lasting->Text +
+                    " and others without" + consequence(Call.Options.get()))
+            .note(Lasting->MadeAt, "the option is added here")
+            .strictIf(classifyOption(Lasting->Text) ==
+                          OptionKind::DeviceDebug ||
+                      familyOf(*Call.Options) == Family::Older)
+            .latentIf(root().IsLocal);
+    Seen.IfChosen->Witness.clear();
   }
 
   void onEnd(bool) override {
-    for (const auto &[Call, S] : Compiles) {
-      const Option *Lasting = lastingOption(Call.Options.get());
-      const Step *Choice =
-          Lasting && mayBeAffectedRelease(S) ? choiceOf(Call, S) : nullptr;
-      if (!Choice || root().Purpose == ir::Function::Main ||
-          !isPerCall(*Choice, S))
-        continue;
-      Draft Found =
-          draft(Call.At, S, Severity::Warning,
-                "some calls compile with " + Lasting->Text +
-                    " and others without" + consequence(Call.Options.get()));
-      Found.Witness.clear();
-      Found.note(Lasting->MadeAt, "the option is added here")
-          .note(&Choice->At->Where, "this can differ from call to call");
-      Found.StrictOnly =
-          classifyOption(Lasting->Text) == OptionKind::DeviceDebug ||
-          familyOf(*Call.Options) == Family::Older;
-      Found.Latent = root().IsLocal;
-      submit(std::move(Found));
-    }
+    for (Compile &Each : Compiles)
+      if (const auto Choice = Each.IfChosen ? choiceOf(Each) : std::nullopt;
+          Choice && Each.VariesByCall[*Choice])
+        submit(Each.IfChosen->note(Each.Decisions[*Choice].Condition,
+                                   "this can differ from call to call"));
   }
 
 private:
-  static bool isPerCall(const Step &Choice, const State &S) {
-    return llvm::any_of(S.sourcesOf(Value::number(Choice.Condition)),
-                        [&](Symbol Source) {
-                          return S.info(Source).From == Origin::Argument ||
-                                 S.info(Source).From == Origin::Member;
-                        });
+  struct Compile {
+    ApiCall Call;
+    std::vector<Decision> Decisions;
+    std::vector<bool> VariesByCall;
+    /// The fault, if the caller decides whether the compile is optimised.
+    std::optional<Draft> IfChosen;
+  };
+
+  void checkEarlier(const Handle &Earlier, const ApiCall &Call,
+                    PathView Here) const {
+    const Option *Lasting = lastingOption(Earlier.Options.get());
+    if (Earlier.Lib != api::Library::Nvrtc || !Lasting)
+      return;
+    // The trace is kept for each family of targets on its own.
+    const Family Before = familyOf(*Earlier.Options);
+    const Family Now = familyOf(*Call.Options);
+    if (Before == Now || Before == Family::Unknown || Now == Family::Unknown)
+      submit(warning(Call.At, Here,
+                     "this process has already compiled with " + Lasting->Text +
+                         consequence(Earlier.Options.get()))
+                 .note(Lasting->MadeAt, "the earlier compile gets this option")
+                 .needs(Needs::SurePath)
+                 .strictIf(Now == Family::Older));
   }
 
-  /// The branch that parts this path from the nearest one without the option.
-  const Step *choiceOf(const ApiCall &Call, const State &S) const {
-    const Step *Latest = nullptr;
-    for (const auto &[Other, OtherPath] : Compiles) {
-      if (Other.At.At != Call.At.At || Other.At.In != Call.At.In)
+  /// The decision that parts this path from the nearest one without the option.
+  std::optional<size_t> choiceOf(const Compile &Own) const {
+    std::optional<size_t> Latest;
+    for (const Compile &Other : Compiles) {
+      const Option *Theirs = unoptimised(Other.Call.Options.get());
+      if (Other.Call.At.At != Own.Call.At.At ||
+          Other.Call.At.In != Own.Call.At.In ||
+          (Theirs &&
+           Theirs->Text == lastingOption(Own.Call.Options.get())->Text))
         continue;
-      const Option *Theirs = unoptimised(Other.Options.get());
-      if (Theirs && Theirs->Text == lastingOption(Call.Options.get())->Text)
-        continue;
-      const Step *Choice =
-          stepAfter(commonStep(S.Trace, OtherPath.Trace), S.Trace);
-      if (Choice && (!Latest || Choice->Depth > Latest->Depth))
-        Latest = Choice;
+      const size_t Shared = sharedDecisions(Own.Decisions, Other.Decisions);
+      if (Shared < Own.Decisions.size())
+        Latest = std::max(Shared, Latest.value_or(0));
     }
     return Latest;
   }
 
-  std::vector<std::pair<ApiCall, State>> Compiles;
+  std::vector<Compile> Compiles;
 };
 
 } // namespace
 
-std::unique_ptr<Check> makeCompileOrder(const Context &Given) {
+std::unique_ptr<Check> makeCompileOrder(const Setup &Given) {
   return std::make_unique<CompileOrder>(Given);
 }
 

@@ -3,14 +3,20 @@
 
 namespace cujit::checks {
 
-/// Whether the path's last choice hung on the result of a call out of view.
-static bool leftOnUnknownResult(const State &S) {
-  return S.Trace &&
-         llvm::any_of(S.sourcesOf(Value::number(S.Trace->Condition)),
-                      [&](Symbol Source) {
-                        return S.info(Source).From == Origin::Result ||
-                               S.info(Source).From == Origin::Unknown;
-                      });
+static Draft describe(const Handle &H, const Exit &E, bool CompileFailed,
+                      PathView Here) {
+  return warning(H.CreatedAt, Here,
+                 "this handle is not destroyed " +
+                     llvm::Twine(CompileFailed ? "when the compile fails"
+                                               : "on this path") +
+                     ", so its memory leaks on every such call; call " +
+                     api::destroyerOf(*H.Creator).Name +
+                     " or let an owner do so")
+      .note(E.Where, E.How == Exit::Throw
+                         ? "an exception leaves the function here"
+                         : "the function returns here")
+      .note(CompileFailed ? H.CompiledAt.At : nullptr,
+            "the compile that fails");
 }
 
 namespace {
@@ -19,44 +25,30 @@ class HandleLeak : public Check {
 public:
   using Check::Check;
 
-  void onCall(const ApiCall &Call, const State &S) override {
-    if (Call.Fn->Does == api::Action::Destroy && !S.OtherFailure && !S.Unsure &&
-        !hasFailed(handleOf(Call, S), S))
+  void onCall(const ApiCall &Call, PathView Here) override {
+    if (Call.Fn->Does == api::Action::Destroy && Here.isOrdinary() &&
+        !hasFailed(handleOf(Call, Here), Here))
       DestroyedOnSuccess.insert(Call.HandleValue.asSymbol());
   }
 
-  void onExit(const Exit &E, const State &S) override {
-    if (E.How == Exit::Halt || root().Purpose == ir::Function::Main || S.Unsure)
+  void onExit(const Exit &E, PathView Here) override {
+    // An exit that may not exist must not shape the fix either.
+    if (E.How == Exit::Halt || isInMain() || Here.restsOnGuess())
       return;
     llvm::SmallVector<Symbol, 2> &Leaked =
         Exits.emplace_back(E.Where, llvm::SmallVector<Symbol, 2>()).second;
-    for (const Handle &H : S.Handles) {
-      if (H.CreatedAt && S.failed(H.CreateStatus) && E.Where)
+    for (const Handle &H : Here.handles()) {
+      if (H.CreatedAt && Here.outcomeOf(H.CreateStatus).Failed && E.Where)
         Failures.emplace_back(H.CreatedAt.At, *E.Where);
-      if (!H.CreatedAt || H.DestroyedAt || H.Escaped || H.Owned ||
-          S.failed(H.CreateStatus) || E.keeps(H.Id))
+      if (!isAbandoned(H, E, Here))
         continue;
       Leaked.push_back(H.Id);
-      const bool CompileFailed = S.failed(H.CompileStatus);
-      const api::Function &Destroyer = api::destroyerOf(*H.Creator);
-      llvm::StringRef When = "on this path";
-      if (CompileFailed)
-        When = "when the compile fails";
-      Draft Found =
-          draft(H.CreatedAt, S, Severity::Warning,
-                "this handle is not destroyed " + When +
-                    ", so its memory leaks on every such call; call " +
-                    Destroyer.Name + " or let an owner do so");
-      Found.note(E.Where, E.How == Exit::Throw
-                              ? "an exception leaves the function here"
-                              : "the function returns here");
-      if (CompileFailed)
-        Found.note(H.CompiledAt.At, "the compile that fails");
-      Found.StrictOnly =
-          S.OtherFailure || (E.How == Exit::Throw && !CompileFailed &&
-                             root().Purpose != ir::Function::Constructor);
-      Leaks.push_back({H.Id, E.Where, !CompileFailed && leftOnUnknownResult(S),
-                       std::move(Found)});
+      const bool Failed = compileOutcome(&H, Here).Failed;
+      const bool IsRare = Here.followsOtherFailure() ||
+                          (E.How == Exit::Throw && !Failed &&
+                           root().Purpose != ir::Function::Constructor);
+      Leaks.push_back({H.Id, E.Where, !Failed && turnedOnUnseenResult(Here),
+                       describe(H, E, Failed, Here).strictIf(IsRare)});
     }
   }
 
@@ -71,7 +63,7 @@ public:
       else
         Found.WhyNoFix =
             "the function has more paths than the analysis explores";
-      submit(std::move(Found));
+      submit(Found);
     }
   }
 
@@ -111,7 +103,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Check> makeHandleLeak(const Context &Given) {
+std::unique_ptr<Check> makeHandleLeak(const Setup &Given) {
   return std::make_unique<HandleLeak>(Given);
 }
 

@@ -1,33 +1,40 @@
 // A compile fails, and its log is never read.
 #include "checks/Check.h"
-#include "llvm/ADT/MapVector.h"
 
 namespace cujit::checks {
 
-/// Whether the failure can be an error in the source, which is what logs
-/// explain.
-static bool mayBeSourceError(const Handle &H, const State &S) {
-  if (!S.failed(H.CompileStatus) ||
-      (S.isObscured(H.CompileStatus) && !H.CreatedAt))
-    return false;
-  for (const api::Constant &Code : api::constants())
-    if (Code.Lib == H.Lib && Code.Name.contains("_ERROR_COMPILATION"))
-      return S.Known.allows(Fact::equal(Term::of(H.CompileStatus), Code.Value));
-  return true;
+/// The compiles, by status, whose log or its size has been asked for.
+static constexpr PathSet LogAskedFor("log-asked-for");
+
+static bool fetchesLog(const api::Function *Fn) {
+  return Fn && Fn->Fetches && Fn->Fetches->isLog();
 }
 
-static bool fetchesLog(const ir::Function &Fn) {
-  bool Found = false;
-  Fn.forEachOp([&](const ir::Op &O) {
-    Found |= O.Api && O.Api->Fetches && O.Api->Fetches->isLog();
-  });
-  return Found;
+/// A caller that asks its helper for no log has made that choice.
+static bool isHelpersChoice(const Handle &H) {
+  bool CanFetch = false;
+  if (H.CompiledAt.In->Caller && H.CreatedAt.In == H.CompiledAt.In)
+    H.CompiledAt.In->Fn->forEachOp(
+        [&](const ir::Op &O) { CanFetch |= fetchesLog(O.Api); });
+  return CanFetch;
 }
 
-/// Whether the function gives its image out itself, as the linkers of the
-/// driver and hiprtc do. They keep no log to fetch.
-static bool lendsImage(const api::Function &Compiler) {
-  return Compiler.position(api::Role::BorrowedOut).has_value();
+static bool hasUnreadLog(const Handle &H, PathView Here) {
+  // The linkers that lend their image keep no log to fetch.
+  return H.CompiledAt && !H.DestroyedAt && !H.Escaped &&
+         !H.Compiler->position(api::Role::BorrowedOut) &&
+         !LogAskedFor.contains(Here, H.CompileStatus) && !isHelpersChoice(H);
+}
+
+static Draft aboutLoad(const ApiCall &Call, PathView Here) {
+  return warning(Call.At, Here,
+                 "if the driver rejects this image, its reason is lost; pass " +
+                     llvm::Twine(
+                         Call.Fn->Lib == api::Library::Driver
+                             ? "CU_JIT_ERROR_LOG_BUFFER to cuModuleLoadDataEx"
+                             : "cudaJitErrorLogBuffer"))
+      .strictIf(true)
+      .latentIf(true);
 }
 
 namespace {
@@ -36,203 +43,148 @@ class LostLog : public Check {
 public:
   using Check::Check;
 
-  void onCall(const ApiCall &Call, const State &S) override {
-    const Handle *H = handleOf(Call, S);
-    if (H && (H->Escaped || (Call.Fn->Fetches && Call.Fn->Fetches->isLog())) &&
-        !S.succeeded(H->CompileStatus))
-      Explained.insert(H->CompiledAt.At);
-    WantsCode |= Call.Fn->Does == api::Action::Retrieve ||
-                 Call.Fn->Does == api::Action::GetName;
-    // A helper that both makes and destroys the program is judged by itself.
-    const bool IsHelpers =
-        H && Call.At.In->Caller && H->CreatedAt.In == Call.At.In;
-    if (H && Call.Fn->Does == api::Action::Destroy && !IsHelpers)
-      suspect(*H, S, &Call.At.At->Where, "the program is destroyed here");
-    if (Call.Fn->Does == api::Action::LoadImage &&
-        Call.argument(api::Role::Image))
-      checkLoad(Call, S);
-    if (Call.Fn->Does == api::Action::Compile &&
+  void onCall(const ApiCall &Call, PathView Here) override {
+    const api::Action Does = Call.Fn->Does;
+    WantsCode |= Does == api::Action::Retrieve || Does == api::Action::GetName;
+    if (const Argument *Image = Call.argument(api::Role::Image);
+        Image && Does == api::Action::LoadImage &&
+        !mayHaveUnseenKeys(Call, Here) && !isLinkedImage(Image->Held, Here))
+      Unexplained.add(Call.At.At, aboutLoad(Call, Here));
+    if (Does == api::Action::Compile &&
         Call.Binding == ir::Convention::MaybeChecked)
-      Heeded.insert(Call.Status);
-    if (H && Call.Fn->Does != api::Action::Destroy)
+      Dropped.clear(Call.Status);
+
+    const Handle *H = handleOf(Call, Here);
+    if (!H)
+      return;
+    if (fetchesLog(Call.Fn))
+      LogAskedFor.insert(Here, H->CompileStatus);
+    // Code that reads the log on some failing path has chosen when to show it.
+    if ((H->Escaped || fetchesLog(Call.Fn)) &&
+        !compileOutcome(H, Here).Succeeded)
+      Unexplained.clear(H->CompiledAt.At);
+    // A helper that both makes and destroys the program is judged by itself.
+    if (Does != api::Action::Destroy)
       for (const Value &Kept : H->Retained)
-        if (DriverLog *Log = driverLog(Kept.Target))
-          Log->Fillers.emplace_back(Call.Status, Call.At);
+        noteFiller(Kept.Target, Call);
+    else if (!Call.At.In->Caller || H->CreatedAt.In != Call.At.In)
+      suspect(*H, Here, &Call.At.At->Where, "the program is destroyed here");
   }
 
   void onJitOptions(const ApiCall &Call, llvm::ArrayRef<JitOption> Options,
-                    const State &S) override {
-    for (const auto &[Key, Buffer] : Options) {
-      if (Key != api::JitErrorLog)
-        continue;
-      Explained.insert(Call.At.At);
-      const Object *Storage = S.find(Buffer.Held.Target);
-      if (!Storage || Storage->External || Storage->Static ||
-          isPython(Call.At) || followsObject() ||
-          Call.Fn->Lib == api::Library::HipRuntime)
-        continue;
-      DriverLog &Log = DriverLogs[Buffer.Held.Target];
-      Log.GivenAt = Buffer.Where;
-      if (Call.Fn->Does != api::Action::Create)
-        Log.Fillers.emplace_back(Call.Status, Call.At);
-    }
+                    PathView Here) override {
+    const Argument *Log = valueOf(api::JitErrorLog, Options);
+    if (!Log)
+      return;
+    Unexplained.clear(Call.At.At);
+    const ObjectId Buffer = localBuffer(Log->Held, Call.At, Here);
+    if (!Buffer || Call.Fn->Lib == api::Library::HipRuntime)
+      return;
+    DriverLogs[Buffer] = Log->Where;
+    if (Call.Fn->Does != api::Action::Create)
+      noteFiller(Buffer, Call);
   }
 
-  void onUse(const Use &U, const State &S) override {
+  void onUse(const Use &U, PathView Here) override {
     if (!U.By && !DriverLogs.empty())
-      S.forEachReachable(U.Subject, [&](const Value &V) { mayRead(V); });
+      for (const ObjectId Read : objectsWithin(U.Subject, Here))
+        Unread.clear(Read);
   }
 
-  void onBranch(const State &, const State &After) override {
-    for (const Handle &H : After.Handles)
-      if (H.CompiledAt && !isUndecided(H, After))
-        Heeded.insert(H.CompileStatus);
-    for (auto &[Buffer, Log] : DriverLogs)
-      for (const auto &[Status, At] : Log.Fillers)
-        if (!Log.Lost && !After.Unsure && After.failed(Status))
-          Log.Lost = std::move(
-              draft(
-                  At, After, Severity::Warning,
-                  "when this call fails the driver fills the error log, which "
-                  "is never read, so the user gets no word of the cause; "
-                  "show the log before giving up")
-                  .note(Log.GivenAt, "the log's buffer is given here"));
+  void onBranch(PathView Before, PathView After) override {
+    for (const Handle &H : After.handles())
+      if (!compileOutcome(&H, After).isUntested())
+        Dropped.clear(H.CompileStatus);
+    for (const auto &[Buffer, Status, At] : Fillers)
+      if (After.outcomeOf(Status).Failed && !Before.outcomeOf(Status).Failed)
+        Unread.add(
+            Buffer,
+            warning(At, After,
+                    "when this call fails the driver fills the error "
+                    "log, which is never read, so the user gets no word "
+                    "of the cause; show the log before giving up")
+                .note(DriverLogs[Buffer], "the log's buffer is given here"));
   }
 
-  void onExit(const Exit &E, const State &S) override {
+  void onExit(const Exit &E, PathView Here) override {
     for (const Value &V : E.Surviving) {
-      mayRead(V);
-      if (V.isNumber())
-        for (const Symbol Source : S.sourcesOf(V))
-          Heeded.insert(Source);
+      Unread.clear(V.Target);
+      for (const Symbol HandedOn : sourcesOfNumber(Here, V))
+        Dropped.clear(HandedOn);
     }
-    Heeded.insert(S.Obscured.begin(), S.Obscured.end());
-    AnswersYesOrNo |= llvm::any_of(E.Returned, [&](const Value &V) {
-      return V.isNumber() && Range{-1, 1}.contains(S.Known.bounds(V.Amount));
-    });
-    for (const Handle &H : S.Handles) {
-      if (H.Escaped && !S.succeeded(H.CompileStatus))
-        Explained.insert(H.CompiledAt.At);
-
-      Complains |= E.How != Exit::Return && !S.Unsure && !S.OtherFailure &&
-                   S.failed(H.CompileStatus);
+    for (const Value &V : E.Returned)
+      AnswersYesOrNo |= isYesOrNo(Here, V);
+    for (const Handle &H : Here.handles()) {
+      const Outcome Compile = compileOutcome(&H, Here);
+      if (Compile.OutOfView)
+        Dropped.clear(H.CompileStatus);
+      if (H.Escaped && !Compile.Succeeded)
+        Unexplained.clear(H.CompiledAt.At);
+      Complains |= E.How != Exit::Return && Here.isOrdinary() && Compile.Failed;
       if (E.How == Exit::Halt)
-        suspect(H, S, E.Where, "the process ends here");
+        suspect(H, Here, E.Where, "the process ends here");
       else if (H.CreatedAt && !E.keeps(H.Id))
-        suspect(H, S, E.Where,
+        suspect(H, Here, E.Where,
                 "the function is left here, and the program with it");
     }
   }
 
-  /// Code that reads the log on some failing path has chosen when to show it.
   void onEnd(bool Complete) override {
-    for (auto &[Status, Found] : Dropped)
-      if (!Heeded.contains(Status)) {
-        Found.StrictOnly = !WantsCode;
-        Suspects.push_back(std::move(Found));
-      }
-    for (auto &[Buffer, Log] : DriverLogs)
-      if (Complete && Log.Lost && !Log.MayBeRead)
-        submit(std::move(*Log.Lost));
-    for (Draft &Found : Suspects) {
-      // A function that only answers whether something compiles is a probe.
-      Found.StrictOnly |= !WantsCode && !Complains && AnswersYesOrNo &&
-                          root().Purpose != ir::Function::Main;
-      if (Complete && !Explained.contains(Found.At.At))
-        submit(std::move(Found));
-    }
+    if (!Complete)
+      return;
+    for (Draft &Found : Dropped.remaining())
+      Unexplained.add(Found.At.At, Found.strictIf(!WantsCode));
+    for (const Draft &Found : Unread.remaining())
+      submit(Found);
+    // A function that only answers whether something compiles is a probe.
+    for (Draft &Found : Unexplained.remaining())
+      submit(Found.strictIf(!WantsCode && !Complains && AnswersYesOrNo &&
+                            !isInMain()));
   }
 
 private:
-  /// A local buffer that is given as CU_JIT_ERROR_LOG_BUFFER.
-  struct DriverLog {
-    const ir::Span *GivenAt = nullptr;
-    /// The calls that write to it, with their statuses.
-    std::vector<std::pair<Symbol, Place>> Fillers;
-    std::optional<Draft> Lost;
-    bool MayBeRead = false;
-  };
-
-  DriverLog *driverLog(ObjectId Buffer) {
-    auto *Found = DriverLogs.find(Buffer);
-    return Found == DriverLogs.end() ? nullptr : &Found->second;
+  void noteFiller(ObjectId Buffer, const ApiCall &Call) {
+    if (DriverLogs.contains(Buffer))
+      Fillers.emplace_back(Buffer, Call.Status, Call.At);
   }
 
-  void mayRead(const Value &V) {
-    if (DriverLog *Log = driverLog(V.Target))
-      Log->MayBeRead = true;
-  }
-
-  static bool isUndecided(const Handle &H, const State &S) {
-    return !S.failed(H.CompileStatus) && !S.succeeded(H.CompileStatus) &&
-           !S.isObscured(H.CompileStatus);
-  }
-
-  void suspect(const Handle &H, const State &S, const ir::Span *Where,
+  void suspect(const Handle &H, PathView Here, const ir::Span *Where,
                llvm::StringRef How) {
-    // A caller that asks its helper for no log has made that choice.
-    if (H.CompiledAt && H.CompiledAt.In->Caller &&
-        H.CreatedAt.In == H.CompiledAt.In && fetchesLog(*H.CompiledAt.In->Fn))
+    if (!hasUnreadLog(H, Here))
       return;
-    if (!H.CompiledAt || H.DestroyedAt || H.Escaped || H.LogWasAskedFor ||
-        lendsImage(*H.Compiler) || followsObject() || S.Unsure)
-      return;
-    if (isUndecided(H, S))
-      Dropped.emplace_back(
-          H.CompileStatus,
-          std::move(
-              draft(H.CompiledAt, S, Severity::Warning,
-                    "the status of " + H.Compiler->Name +
-                        " is dropped and its log is never read, so the user "
-                        "gets no "
-                        "word of a failure; test the status and fetch the log")
-                  .note(Where, How)));
-    if (!mayBeSourceError(H, S))
-      return;
-    Draft Found = draft(
-        H.CompiledAt, S, Severity::Warning,
-        "when " + H.Compiler->Name +
-            " fails its log is never read, so the user gets no word of the "
-            "cause; fetch the log before giving up");
-
-    Suspects.push_back(std::move(Found.note(Where, How)));
-  }
-
-  void checkLoad(const ApiCall &Call, const State &S) {
-    const Object *Image = S.objectOf(Call.argument(api::Role::Image)->Held);
-    const Argument *Keys = Call.argument(api::Role::JitKeys);
-    const bool MayAskForLog = Keys && !Keys->Held.isNull() &&
-                              (!S.find(Keys->Held.Target) ||
-                               S.find(Keys->Held.Target)->HasUnlistedItems);
-    if (MayAskForLog ||
-        (Image && (Image->Lender || (Image->Holds && Image->Holds->Binary))))
-      return;
-    Draft Found = draft(
-        Call.At, S, Severity::Warning,
-        "if the driver rejects this image, its reason is lost; "
-        "pass " +
-            llvm::Twine(Call.Fn->Lib == api::Library::Driver
-                            ? "CU_JIT_ERROR_LOG_BUFFER to cuModuleLoadDataEx"
-                            : "cudaJitErrorLogBuffer"));
-    Found.StrictOnly = Found.Latent = true;
-    Suspects.push_back(std::move(Found));
+    if (compileOutcome(&H, Here).isUntested())
+      Dropped.add(H.CompileStatus,
+                  warning(H.CompiledAt, Here,
+                          "the status of " + H.Compiler->Name +
+                              " is dropped and its log is never read, so the "
+                              "user gets no word of a failure; test the status "
+                              "and fetch the log")
+                      .note(Where, How));
+    else if (mayBeSourceError(H, Here))
+      Unexplained.add(H.CompiledAt.At,
+                      warning(H.CompiledAt, Here,
+                              "when " + H.Compiler->Name +
+                                  " fails its log is never read, so the user "
+                                  "gets no word of the cause; fetch the log "
+                                  "before giving up")
+                          .note(Where, How));
   }
 
   bool WantsCode = false;
   bool Complains = false;
   bool AnswersYesOrNo = false;
-  std::vector<Draft> Suspects;
-  /// Compiles whose status is untested on some path.
-  std::vector<std::pair<Symbol, Draft>> Dropped;
-  /// Statuses that some path tests or hands on.
-  llvm::DenseSet<Symbol> Heeded;
-  llvm::MapVector<ObjectId, DriverLog> DriverLogs;
-  llvm::DenseSet<const ir::Op *> Explained;
+  Suspects<const ir::Op *> Unexplained; ///< By the call that fails.
+  Suspects<Symbol> Dropped;             ///< By its status.
+  Suspects<ObjectId> Unread;            ///< By the driver's log buffer.
+  /// Where each local buffer is given as the driver's error log.
+  llvm::DenseMap<ObjectId, const ir::Span *> DriverLogs;
+  /// The calls that write to those, with their statuses.
+  std::vector<std::tuple<ObjectId, Symbol, Place>> Fillers;
 };
 
 } // namespace
 
-std::unique_ptr<Check> makeLostLog(const Context &Given) {
+std::unique_ptr<Check> makeLostLog(const Setup &Given) {
   return std::make_unique<LostLog>(Given);
 }
 

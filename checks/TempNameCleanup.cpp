@@ -1,22 +1,7 @@
 // Cleanup deletes the program's name, which on some path is the caller's file.
 #include "checks/Check.h"
-#include "lib/analysis/Texts.h"
 
 namespace cujit::checks {
-
-/// Whether \p Name is an argument, or a field of what was made from one, as a
-/// checked copy of the caller's options is.
-static bool comesFromCaller(const State &S, Symbol Name) {
-  auto IsArgument = [&](Symbol Each) {
-    return S.info(Each).From == Origin::Argument;
-  };
-  const SymbolInfo &Info = S.info(Name);
-  const bool IsField = Info.From == Origin::Unknown &&
-                       (!Info.MadeAt || Info.MadeAt->Code == ir::Opcode::Load ||
-                        Info.MadeAt->Which == ir::Builtin::Item);
-  return IsArgument(Name) ||
-         (IsField && llvm::any_of(Info.Sources, IsArgument));
-}
 
 namespace {
 
@@ -25,41 +10,31 @@ public:
   using Check::Check;
 
   void onReplace(const Value &Old, const Value &New, const ir::Op &At,
-                 const State &S) override {
-    if (comesFromCaller(S, textIdentity(S, Old)) && S.objectOf(New)->Temporary)
+                 PathView Here) override {
+    if (fileNameOf(Old, Here).IsCallers && fileNameOf(New, Here).IsTemporary)
       Redirects.insert(&At);
   }
 
-  void onCall(const ApiCall &Call, const State &S) override {
-    const Argument *Name = Call.argument(api::Role::ProgramName);
-    if (const Object *Text = Name ? S.objectOf(Name->Held) : nullptr;
-        Text && Text->Temporary)
-      TemporaryAt = Text->MadeAt ? Text->MadeAt : Call.At.At;
+  void onCall(const ApiCall &Call, PathView Here) override {
+    if (const Argument *Passed = Call.argument(api::Role::ProgramName))
+      if (const FileName Name = fileNameOf(Passed->Held, Here);
+          Name.IsTemporary)
+        TemporaryAt = Name.MadeAt ? Name.MadeAt : Call.At.At;
   }
 
-  void onDelete(Place At, const Argument &Path, const State &S) override {
-    const Symbol Deleted = textIdentity(S, Path.Held);
-    if (!comesFromCaller(S, Deleted) || S.isObscured(Deleted))
+  void onDelete(Place At, const Argument &Path, PathView Here) override {
+    const FileName Deleted = fileNameOf(Path.Held, Here);
+    if (!Deleted.IsCallers || Here.isOutOfView(Deleted.Id))
       return;
-    for (const Handle &H : S.Handles) {
-      if (textIdentity(S, H.Name) != Deleted)
-        continue;
-      Draft Found = draft(
-          At, S, Severity::Error,
-          "this deletes the program's name, which on this path is the caller's "
-          "own file and not a "
-          "temporary one; keep the temporary path apart and delete only that");
-      Found.note(H.CreatedAt.At,
-                 "the caller's name is given to the program here");
-      // A helper that only deletes what it is given is skipped as a whole.
-      Place Owner = At;
-      while (Owner.In->Caller &&
-             Owner.In->Fn->Purpose == ir::Function::Ordinary &&
-             !Given.Code.touchesApi(*Owner.In->Fn))
-        Owner = {Owner.In->CallSite, Owner.In->Caller};
-      Found.repair(fix::SeparateTempPath{Owner.At->Where, {}});
-      return Suspects.push_back(std::move(Found));
-    }
+    for (const Handle &H : Here.handles())
+      if (fileNameOf(H.Name, Here).Id == Deleted.Id)
+        return Deletions.push_back(
+            error(At, Here,
+                  "this deletes the program's name, which on this path is the "
+                  "caller's own file and not a temporary one; keep the "
+                  "temporary path apart and delete only that")
+                .note(H.CreatedAt.At,
+                      "the caller's name is given to the program here"));
   }
 
   /// With no temporary file on any path, the caller may have made the file for
@@ -67,26 +42,32 @@ public:
   void onEnd(bool) override {
     if (!TemporaryAt)
       return;
-    for (Draft &Found : Suspects) {
-      Found.note(TemporaryAt, "only on another path is it this temporary file");
+    for (Draft &Found : Deletions) {
       if (Redirects.size() == 1)
-        std::get<fix::SeparateTempPath>(Found.Repairs[0]).Redirect =
-            (*Redirects.begin())->Where;
-      else
-        Found.Repairs.clear();
-      submit(std::move(Found));
+        Found.repair(fix::SeparateTempPath{outermost(Found.At),
+                                           (*Redirects.begin())->Where});
+      submit(Found.note(TemporaryAt,
+                        "only on another path is it this temporary file"));
     }
   }
 
 private:
-  std::vector<Draft> Suspects;
+  /// A helper that only deletes what it is given is skipped as a whole.
+  ir::Span outermost(Place At) const {
+    while (At.In->Caller && At.In->Fn->Purpose == ir::Function::Ordinary &&
+           !Given.Code.touchesApi(*At.In->Fn))
+      At = {At.In->CallSite, At.In->Caller};
+    return At.At->Where;
+  }
+
+  std::vector<Draft> Deletions;
   llvm::SmallDenseSet<const ir::Op *> Redirects;
   const ir::Op *TemporaryAt = nullptr;
 };
 
 } // namespace
 
-std::unique_ptr<Check> makeTempNameCleanup(const Context &Given) {
+std::unique_ptr<Check> makeTempNameCleanup(const Setup &Given) {
   return std::make_unique<TempNameCleanup>(Given);
 }
 

@@ -380,8 +380,6 @@ void ApiModel::retrieve() {
 
 void ApiModel::takeEffect() {
   Handle *H = handle();
-  if (H && Fn.Fetches && Fn.Fetches->isLog())
-    H->LogWasAskedFor = true;
   switch (Fn.Does) {
   case Action::Create:
     return create();
@@ -399,7 +397,6 @@ void ApiModel::takeEffect() {
       H->CompiledAt = Call.At;
       H->Compiler = &Fn;
       H->CompileStatus = Call.Status;
-      H->LogWasAskedFor = false;
       H->Queries.clear();
       if (Call.Options)
         H->Options = Call.Options;

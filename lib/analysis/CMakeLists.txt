@@ -1,6 +1,9 @@
 cujit_library(cujit_analysis
   SOURCES ApiCalls.cpp Arithmetic.cpp Builtins.cpp Calls.cpp Classes.cpp
           CompileOptions.cpp Dependence.cpp Executor.cpp Facts.cpp Merge.cpp
-          Operation.cpp Print.cpp Program.cpp Queries.cpp Sequences.cpp
+          Operation.cpp Print.cpp Program.cpp Sequences.cpp
           State.cpp Term.cpp Texts.cpp Trace.cpp World.cpp
+          queries/Decisions.cpp queries/Destinations.cpp queries/Handles.cpp
+          queries/Lifetimes.cpp queries/Lists.cpp queries/Outputs.cpp
+          queries/PathView.cpp queries/ProgramNames.cpp queries/Uses.cpp
   DEPENDS cujit_ir)

@@ -30,6 +30,12 @@ bool namesTarget(const OptionList &Options);
 /// The last option of that kind, unless a later one overrides it.
 const Option *findOption(const OptionList *Options, OptionKind Kind);
 
+/// Whether the compile ends at IR, and so gives no PTX and no CUBIN.
+inline bool stopsAtIr(const OptionList *Options) {
+  return findOption(Options, OptionKind::LinkTimeOptimise) ||
+         findOption(Options, OptionKind::OptixIr);
+}
+
 /// The number in the architecture option, such as 90 for sm_90a, if it is
 /// known.
 std::optional<unsigned> targetArchitecture(const OptionList &Options);

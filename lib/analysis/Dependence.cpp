@@ -2,7 +2,7 @@
 #include "lib/analysis/Queries.h"
 #include "lib/api/Hints.h"
 #include "lib/api/Names.h"
-#include "llvm/ADT/BitVector.h"
+#include "lib/ir/Reach.h"
 
 using cujit::api::Hint;
 using llvm::StringRef;
@@ -29,23 +29,6 @@ void inheritDecisions(State &S, const Step *Entry, const Value &Result) {
   for (const Symbol Each : Deciders)
     if (Sources && !llvm::is_contained(*Sources, Each))
       Sources->push_back(Each);
-}
-
-static bool leadsTo(const ir::Function &Fn, ir::BlockId From,
-                    const ir::Op &Wanted) {
-  llvm::BitVector Seen(Fn.Blocks.size());
-  llvm::SmallVector<ir::BlockId> Queue{From};
-  while (!Queue.empty()) {
-    const ir::BlockId Next = Queue.pop_back_val();
-    if (Next >= Seen.size() || Seen.test(Next))
-      continue;
-    Seen.set(Next);
-    const ir::Block &Code = Fn.Blocks[Next];
-    if (llvm::any_of(Code.Ops, [&](const ir::Op &O) { return &O == &Wanted; }))
-      return true;
-    Queue.append({Code.End.Then, Code.End.Else});
-  }
-  return false;
 }
 
 /// Whether the operation lies on the failing side alone of a test of \p Status.

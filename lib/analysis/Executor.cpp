@@ -291,6 +291,7 @@ static std::vector<Value> remainsOf(const ir::Function &Constructor,
 
 bool Executor::run(const Root &Start) {
   const ir::Function &First = *Start.front();
+  Shared.GuessesOrder = Start.size() > 1;
   Budget = BaseStepBudget;
   for (const ir::Function *Fn : Start)
     Budget += StepsPerOperation * Fn->Size;

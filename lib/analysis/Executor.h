@@ -4,6 +4,7 @@
 
 #include "lib/analysis/Observer.h"
 #include "lib/analysis/Program.h"
+#include "lib/analysis/State.h"
 
 namespace cujit::analysis {
 

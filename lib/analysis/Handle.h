@@ -35,7 +35,6 @@ struct Handle {
   bool Escaped = false;
   /// Something out of view will destroy it.
   bool Owned = false;
-  bool LogWasAskedFor = false;
   Value Name;
   bool MayInclude = true;
   /// What the driver goes on using until the handle is destroyed.

@@ -330,8 +330,6 @@ void Join::joinHandles() {
       Mine.Options = nullptr;
       Into.obscure(Mine.CompileStatus);
     }
-    if (Theirs)
-      Mine.LogWasAskedFor |= Theirs->LogWasAskedFor;
     // The options of a finished program count only if both paths used them.
     if (!Theirs || (Mine.DestroyedAt && !sameKinds(Mine, *Theirs)))
       Mine.Options = nullptr;
@@ -361,6 +359,9 @@ void Join::run() {
   joinHandles();
   Into.Known.merge(Other.Known, Bindings);
   addAll(Into.Obscured, Other.Obscured);
+  for (const State::Mark &Each : Other.Marks)
+    if (!llvm::is_contained(Into.Marks, Each))
+      Into.Marks.push_back(Each);
   Into.Trace = commonStep(Into.Trace, Other.Trace);
   if (Into.Exception != Other.Exception)
     Into.Exception = "";

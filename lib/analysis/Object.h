@@ -93,6 +93,11 @@ struct Object : Extent, Contents, Ownership {
   bool isImmutableText() const {
     return Kind == ir::Storage::Bytes || Kind == ir::Storage::Str;
   }
+  /// std::string, bytes and bytearray all keep a terminator beyond theirs.
+  bool endsAtItsLength() const {
+    return Kind == ir::Storage::Array || Kind == ir::Storage::Heap ||
+           Kind == ir::Storage::Vector || Kind == ir::Storage::CBuffer;
+  }
   bool isGrowable() const {
     return Kind == ir::Storage::List || Kind == ir::Storage::Tuple ||
            Kind == ir::Storage::Dict || Kind == ir::Storage::Vector;

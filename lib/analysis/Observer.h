@@ -3,7 +3,7 @@
 #ifndef CUJIT_ANALYSIS_OBSERVER_H
 #define CUJIT_ANALYSIS_OBSERVER_H
 
-#include "lib/analysis/State.h"
+#include "lib/analysis/queries/PathView.h"
 
 namespace cujit::analysis {
 
@@ -38,6 +38,13 @@ struct JitOption {
   Argument Given;
 };
 
+inline const Argument *valueOf(int64_t Key, llvm::ArrayRef<JitOption> Options) {
+  for (const JitOption &Each : Options)
+    if (Each.Key == Key)
+      return &Each.Given;
+  return nullptr;
+}
+
 /// A library writes a log or code into the user's buffer.
 struct Write {
   const ApiCall *Call = nullptr;
@@ -65,7 +72,6 @@ struct Use {
   Kind How = Peek;
   Place At;
   Value Subject;
-  const Object *Used = nullptr;
   const ir::Span *Where = nullptr; ///< The expression that gives the object.
   /// Counted from the subject's own offset.
   std::optional<Term> Extent;
@@ -93,18 +99,18 @@ class Observer {
 public:
   virtual ~Observer() = default;
 
-  virtual void onCall(const ApiCall &, const State &) {}
+  virtual void onCall(const ApiCall &, PathView) {}
   virtual void onJitOptions(const ApiCall &, llvm::ArrayRef<JitOption>,
-                            const State &) {}
-  virtual void onWrite(const Write &, const State &) {}
-  virtual void onUse(const Use &, const State &) {}
+                            PathView) {}
+  virtual void onWrite(const Write &, PathView) {}
+  virtual void onUse(const Use &, PathView) {}
   /// A variable that held \p Old is given \p New, a temporary path.
   virtual void onReplace(const Value & /*Old*/, const Value & /*New*/,
-                         const ir::Op &, const State &) {}
+                         const ir::Op &, PathView) {}
   /// A test with two possible outcomes took \p Before to \p After.
-  virtual void onBranch(const State & /*Before*/, const State & /*After*/) {}
-  virtual void onDelete(Place, const Argument & /*Path*/, const State &) {}
-  virtual void onExit(const Exit &, const State &) {}
+  virtual void onBranch(PathView /*Before*/, PathView /*After*/) {}
+  virtual void onDelete(Place, const Argument & /*Path*/, PathView) {}
+  virtual void onExit(const Exit &, PathView) {}
   /// \p Complete is false if the step budget ran out first.
   virtual void onEnd(bool /*Complete*/) {}
 };

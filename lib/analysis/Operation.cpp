@@ -260,7 +260,7 @@ void Operation::use(Use::Kind How, const Argument &Subject,
   if (!Used)
     return;
   Engine.notify(&Observer::onUse,
-                Use{How, place(), Subject.Held, Used, Subject.Where,
+                Use{How, place(), Subject.Held, Subject.Where,
                     std::move(Extent), Into, By},
                 Path);
   if (Used->Holds && !Used->Holds->WasRead)

@@ -240,7 +240,6 @@ void Printer::print(const Handle &H) {
     print(Kept);
   }
   flag(H.MayInclude, "may-include");
-  flag(H.LogWasAskedFor, "log-asked-for");
   flag(H.Escaped, "escaped");
   flag(H.Owned, "owned");
   flag(static_cast<bool>(H.DestroyedAt), "destroyed");
@@ -286,6 +285,8 @@ void Printer::run() {
   flag(S.HoldsLock, "holds-lock");
   if (!S.Exception.empty())
     OS << " exception=" << S.Exception;
+  for (const auto &[Set, Member] : S.Marks)
+    printSymbol(Set, Member);
   OS << '\n';
   for (const State::Register &R : S.Registers) {
     OS << "  register %" << R.Number << " depth=" << R.Depth << " = ";

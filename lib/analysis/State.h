@@ -101,6 +101,9 @@ public:
   /// An API call other than a compile has failed.
   bool OtherFailure = false;
   bool HoldsLock = false;
+  /// The members of each PathSet: all that an observer may change.
+  using Mark = std::pair<llvm::StringRef, Symbol>;
+  mutable llvm::SmallVector<Mark, 0> Marks;
 
 private:
   World *Shared;

@@ -59,6 +59,8 @@ public:
 
   /// Every object written so far, in order; loops widen what they wrote.
   std::vector<ObjectId> Written;
+  /// The root is a guess at the order in which methods are called.
+  bool GuessesOrder = false;
 
 private:
   ObjectId addLazy(Identity Added, bool External);

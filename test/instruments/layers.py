@@ -21,12 +21,18 @@ lib/api              lib/models               lib/flags            lib/pages
 """
 # These belong to another layer than their folder does.
 PLACED_ELSEWHERE = {
+    "lib/analysis/queries": "lib/analysis",
     "lib/fix/rewrites": "lib/fix",
     # The types that every layer reports in. It includes nothing of ours.
     "lib/report/Finding.h": "lib/api",
 }
 # The plugin is built without tree-sitter, so what it links cannot use lib/python.
 FORBIDDEN = {"lib/python": {"checks", "lib/cxx/parse", "tools/plugin"}}
+# Executor.h is for Checks.cpp, which runs the checks.
+SEEN_BY_CHECKS = {
+    f"lib/analysis/{name}.h"
+    for name in ("Queries", "Observer", "CompileOptions", "Program", "Executor")
+}
 
 ROWS = [row.split() for row in LAYERS.strip().splitlines()]
 DEPTH = {cell.split(":")[0]: depth for depth, row in enumerate(ROWS) for cell in row}
@@ -46,6 +52,8 @@ def may_include(layer: str, header: str) -> bool:
     if top not in ("lib", "checks", "tools"):
         return top != ".."
     target = layer_of(header)
+    if layer == "checks" and target == "lib/analysis":
+        return header in SEEN_BY_CHECKS
     if layer in FORBIDDEN.get(target, ()):
         return False
     return target == layer or DEPTH.get(target, -1) > DEPTH[layer]
