@@ -103,8 +103,7 @@ public:
 
     if (S.Known.proves(Fact::atLeast(Usable - Needed, 0))) {
       if (!checkEmptyLog(W, S, *Buffer, Usable))
-        Given.Output.judge(*W.Call, Verdict::Safe,
-                           "it has room for the reported size", false);
+        accept(W, *Buffer);
       return;
     }
     const bool Bounded =
@@ -124,6 +123,17 @@ public:
   }
 
 private:
+  void accept(const Write &W, const Object &Buffer) const {
+    const ir::Op *Sized = Buffer.SizedAt;
+    if (Sized && Sized->Which == ir::Builtin::Allocate && !Sized->Name.empty())
+      return Given.Output.judge(*W.Call, Verdict::Unknown,
+                                "only the name of '" + Sized->Name +
+                                    "' says how much it allocates",
+                                false);
+    Given.Output.judge(*W.Call, Verdict::Safe,
+                       "it has room for the reported size", false);
+  }
+
   void giveUp(const Write &W, const State &S, const Term &Room) const {
     const bool FromCaller =
         llvm::any_of(Room.parts(), [&](const Term::Part &P) {

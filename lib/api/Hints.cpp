@@ -1,26 +1,42 @@
 #include "lib/api/Hints.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 
 namespace cujit::api {
 
-/// In the order of Hint. An underscore joins words that must follow each other.
-/// docs/hints.md lists them for users.
-static constexpr StringRef Words[] = {
-    "assert",
-    "cache cached caches caching",
-    "call check if or safe try unless",
-    "abort assert bail die exit fatal panic quit raise rethrow terminate throw",
-    "check checked err error errors fail failed failure handle handler",
-    "lock mutex rlock",
-    "debug info log logger logging print printf println trace warn warning",
-    "abort fatal panic rethrow throw",
-    "test testing tests unittest",
-    "version versions",
-    "curdir current_path cwd getcwd",
-};
-static_assert(std::size(Words) == static_cast<size_t>(Hint::WorkingFolder) + 1);
+/// An underscore joins words that must follow each other. docs/hints.md lists
+/// them for users.
+static StringRef wordsOf(Hint Wanted) {
+  // clang-format off
+  switch (Wanted) {
+  case Hint::Allocates: return "emalloc kmalloc malloc xmalloc zmalloc";
+  case Hint::AllocatesCleared: return "calloc ecalloc kcalloc xcalloc";
+  case Hint::Assertion: return "assert";
+  case Hint::Cache: return "cache cached caches caching";
+  case Hint::Closes: return "cleanup close destroy dispose release";
+  case Hint::Conditional: return "call check if or safe try unless";
+  case Hint::FatalMessage: return "fatal";
+  case Hint::GivesUp: return "abort assert bail die exit fatal panic quit raise rethrow terminate throw";
+  case Hint::HandlesFailure: return "check checked err error errors fail failed failure handle handler";
+  case Hint::HandleType: return "handle program state";
+  case Hint::Imports: return "import importorskip";
+  case Hint::Lock: return "lock mutex rlock";
+  case Hint::LocksMutex: return "mutex_lock";
+  case Hint::Logs: return "debug info log logger logging print printf println trace warn warning";
+  case Hint::Negation: return "false not nothrow notnull";
+  case Hint::NeverReturns: return "abort fatal panic rethrow throw";
+  case Hint::Requirement: return "assert assertion check dassert dcheck enforce icheck qverify require requires verify";
+  case Hint::Stream: return "fstream ifstream iostream istream istringstream ofstream ostream ostringstream osyncstream stream stringstream";
+  case Hint::Test: return "test testing tests unittest";
+  case Hint::UnlocksMutex: return "mutex_unlock";
+  case Hint::Version: return "version versions";
+  case Hint::WorkingFolder: return "curdir current_path cwd getcwd";
+  }
+  // clang-format on
+  llvm_unreachable("every hint has words");
+}
 
 /// The length of the word that starts \p Name: "NVRTC" in "NVRTCError".
 static size_t wordLength(StringRef Name) {
@@ -41,13 +57,27 @@ static bool startsWithWords(StringRef Name, StringRef Phrase) {
 
 bool hints(Hint Wanted, StringRef Name) {
   while (!(Name = Name.drop_until(llvm::isAlpha)).empty()) {
-    for (const StringRef Known :
-         llvm::split(Words[static_cast<size_t>(Wanted)], ' '))
+    for (const StringRef Known : llvm::split(wordsOf(Wanted), ' '))
       if (llvm::toLower(Name[0]) == Known[0] && startsWithWords(Name, Known))
         return true;
     Name = Name.drop_front(wordLength(Name));
   }
   return false;
+}
+
+bool hintsAlone(Hint Wanted, StringRef Name) {
+  return llvm::any_of(llvm::split(wordsOf(Wanted), ' '), [&](StringRef Known) {
+    return Name.equals_insensitive(Known);
+  });
+}
+
+StringRef lastWord(StringRef Name) {
+  StringRef Last;
+  while (!(Name = Name.drop_until(llvm::isAlpha)).empty()) {
+    Last = Name.take_front(wordLength(Name));
+    Name = Name.drop_front(Last.size());
+  }
+  return Last;
 }
 
 } // namespace cujit::api

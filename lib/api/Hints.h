@@ -9,21 +9,36 @@
 namespace cujit::api {
 
 enum class Hint : uint8_t {
+  Allocates,
+  AllocatesCleared,
   Assertion,
   Cache,
+  Closes,
   Conditional, ///< Acts only if something holds, as THROW_IF does.
-  GivesUp,     ///< May well not return.
+  FatalMessage,
+  GivesUp, ///< May well not return.
   HandlesFailure,
+  HandleType,
+  Imports,
   Lock,
+  LocksMutex,
   Logs,
+  Negation,
   NeverReturns,
+  Requirement, ///< Goes on only if its argument holds.
+  Stream,
   Test,
+  UnlocksMutex,
   Version,
   WorkingFolder,
 };
 
 /// Whether a whole word of \p Name, in any case, is one of the hint's words.
 bool hints(Hint Wanted, llvm::StringRef Name);
+/// Whether \p Name is one of the hint's words and no more.
+bool hintsAlone(Hint Wanted, llvm::StringRef Name);
+/// For hints that count only at the end of a name.
+llvm::StringRef lastWord(llvm::StringRef Name);
 
 } // namespace cujit::api
 

@@ -1,6 +1,8 @@
 // The assertions of test frameworks and logging libraries, which decide where
 // control goes in code that is missing or too deep to follow.
+#include "lib/api/Hints.h"
 #include "lib/cxx/Lowering.h"
+#include "lib/models/Groups.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -25,12 +27,8 @@ static bool isBoolean(const Expr &Written) {
 std::optional<Reg> Lowering::callAssertion(const CallSite &Call,
                                            Exprs Message) {
   const StringRef Name = Call.Callee.Name;
-  const auto Words = {"check", "assert", "require", "enforce", "verify"};
-  if (Call.Args.empty() ||
-      llvm::none_of(
-          Words,
-          [&](StringRef Word) { return Name.contains_insensitive(Word); }) ||
-      Name.contains_insensitive("false") || Name.contains_insensitive("not"))
+  if (Call.Args.empty() || !api::hints(api::Hint::Requirement, Name) ||
+      api::hints(api::Hint::Negation, Name))
     return std::nullopt;
   const auto Relation =
       llvm::StringSwitch<std::optional<BinaryOperatorKind>>(Name.take_back(3))
@@ -129,7 +127,7 @@ bool Lowering::isTestSection(const IfStmt &If) {
       Guard ? Guard->getType().getNonReferenceType()->getAsRecordDecl()
             : nullptr;
   return Class && If.getBeginLoc().isMacroID() &&
-         llvm::is_contained({"Section", "Subcase"}, Class->getName());
+         models::isIn(models::Group::TestSection, Class->getName());
 }
 
 } // namespace cujit::cxx

@@ -1,6 +1,9 @@
 // The methods and operators of standard classes, as builtins.
+#include "lib/api/Hints.h"
 #include "lib/api/Names.h"
 #include "lib/cxx/Lowering.h"
+#include "lib/models/Groups.h"
+#include "lib/models/Recipe.h"
 
 using namespace clang;
 
@@ -18,9 +21,15 @@ static QualType writtenType(const Expr *Object, bool ThroughPointer = false) {
                                                  : Type;
 }
 
+static ArrayRef<const Expr *> writtenArguments(const CallSite &Call) {
+  return ArrayRef<const Expr *>(Call.Args).take_until(
+      [](const Expr *Arg) { return isa<CXXDefaultArgExpr>(Arg); });
+}
+
 static bool isStream(const Expr *E) {
   const RecordDecl *Class = writtenType(E)->getAsRecordDecl();
-  return Class && Class->getName().ends_with("stream") &&
+  return Class &&
+         api::hints(api::Hint::Stream, api::lastWord(Class->getName())) &&
          shapeOf(writtenType(E)) != Shape::Record;
 }
 
@@ -115,8 +124,7 @@ std::optional<Lowering::Operand> Lowering::wrapperMethod(const CallSite &Call,
   }
   if (Kind == Shape::Callable)
     return std::nullopt;
-  if (Call.Operator == OO_Arrow ||
-      isOneOf(Name, {"get", "release", "value", "base"}))
+  if (Call.Operator == OO_Arrow || models::isIn(models::Group::GivesHeld, Name))
     return Held();
   if (Call.Operator == OO_Star && Kind == Shape::Optional)
     return at(Cell());
@@ -132,26 +140,29 @@ std::optional<Lowering::Operand> Lowering::wrapperMethod(const CallSite &Call,
   return B.builtin(Builtin::Unknown, Touched, Storage::Unknown, ir::System);
 }
 
+std::optional<Reg> Lowering::modelledMethod(StringRef Class,
+                                            const CallSite &Call, Storage Kind,
+                                            int64_t ElementSize) {
+  const Exprs Args = writtenArguments(Call);
+  auto Evaluate = [&](size_t Position) {
+    return value(Position == 0 ? Call.Callee.Object : Args[Position - 1]);
+  };
+  return models::lowerCall({(Class + Call.Callee.Name).str(), Args.size() + 1,
+                            Evaluate, nullptr, Kind, ElementSize},
+                           B);
+}
+
+/// The methods that make an element or a sequence of their arguments.
 std::optional<Lowering::Operand> Lowering::changeSequence(const CallSite &Call,
                                                           QualType Type) {
   const StringRef Name = Call.Callee.Name;
-  const Exprs Args = Exprs(Call.Args).take_until(
-      [](const Expr *Arg) { return isa<CXXDefaultArgExpr>(Arg); });
+  const Exprs Args = writtenArguments(Call);
   const bool IsString = shapeOf(Type) == Shape::String;
   auto Apply = [&](Builtin Which, ArrayRef<Reg> Rest) {
     SmallVector<Reg, 4> All{value(Call.Callee.Object)};
     llvm::append_range(All, Rest);
     return onSequence(Which, Type, All);
   };
-  if (Name == "clear" ||
-      (isOneOf(Name, {"resize", "resize_for_overwrite"}) && !Args.empty()))
-    return Apply(Builtin::Resize, values(Args));
-  if (Name == "reserve" && !Args.empty())
-    return Apply(Builtin::Reserve, values(Args));
-  if (Name == "pop_back")
-    return Apply(Builtin::Shrink, {});
-  if (Name == "shrink_to_fit")
-    return B.none();
   if (Name == "emplace_back" && shapeOf(elementType(Type)) == Shape::String)
     return Apply(Builtin::Push,
                  constructSequence(elementType(Type), Args, /*Moves=*/false));
@@ -159,7 +170,7 @@ std::optional<Lowering::Operand> Lowering::changeSequence(const CallSite &Call,
     return Apply(Builtin::Push, owned(elementType(Type), Args[0]));
   if (Args.empty() || shapeOf(Type) == Shape::Dependent)
     return std::nullopt;
-  if (IsString && (isOneOf(Name, {"append"}) || Call.Operator == OO_PlusEqual ||
+  if (IsString && (Name == "append" || Call.Operator == OO_PlusEqual ||
                    Call.Operator == OO_SlashEqual))
     return Apply(Builtin::Append,
                  Args.size() == 1
@@ -186,28 +197,26 @@ std::optional<Lowering::Operand> Lowering::sequenceMethod(const CallSite &Call,
   const Expr *Object = Call.Callee.Object;
   const Shape Kind = shapeOf(Type);
   const bool IsString = Kind == Shape::String;
-  auto Start = [&] {
-    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Direct);
-    const bool ReadOnly =
-        IsString &&
-        (Name == "c_str" || (Name == "data" && Type.isConstQualified()));
-    // A const method leaves a copy-on-write string shared.
-    return onSequence(Builtin::Data, Type, value(Object),
-                      (ReadOnly ? ir::ReadOnly : 0) |
-                          (Method && Method->isConst() ? ir::Shared : 0));
-  };
-  auto Size = [&] { return onSequence(Builtin::Size, Type, value(Object)); };
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Direct);
+  // A const method leaves a copy-on-write string shared.
+  const uint16_t PointerFlags =
+      (Method && Method->isConst() ? ir::Shared : 0) |
+      (IsString && Name == "data" && Type.isConstQualified() ? ir::ReadOnly
+                                                             : 0);
+  const int64_t ElementSize = IsString || Kind == Shape::View
+                                  ? 1
+                                  : sizeOf(elementType(Type), Unit.Context);
+  std::optional<Reg> Known;
+  if (IsString)
+    Known = modelledMethod("string::", Call, storageOf(Kind));
+  if (!Known)
+    Known = modelledMethod("vector::", Call, storageOf(Kind), ElementSize);
+  if (Known) {
+    if (B.lastOp().Which == Builtin::Data)
+      B.lastOp().Flags |= PointerFlags;
+    return *Known;
+  }
 
-  if (isOneOf(Name, {"data", "c_str", "begin", "cbegin"}) && Call.Args.empty())
-    return Start();
-  if (isOneOf(Name, {"end", "cend"}) && Call.Args.empty())
-    return onSequence(Builtin::End, Type, value(Object), ir::Shared);
-  if (isOneOf(Name, {"size", "ssize", "length"}) && Call.Args.empty())
-    return Size();
-  if (Name == "empty")
-    return B.binary(Operator::Equal, Size(), B.integer(0));
-  if (Name == "capacity")
-    return onSequence(Builtin::Capacity, Type, value(Object));
   const bool Indexes =
       (Call.Operator == OO_Subscript || Name == "at") && Call.Args.size() == 1;
   if ((Indexes || isOneOf(Name, {"front", "back"})) &&
@@ -223,30 +232,16 @@ std::optional<Lowering::Operand> Lowering::sequenceMethod(const CallSite &Call,
       return at(B.binary(Operator::Subtract,
                          onSequence(Builtin::End, Type, value(Object)),
                          B.integer(1)));
-    const Reg First = Start();
+    const Reg First =
+        onSequence(Builtin::Data, Type, value(Object), PointerFlags);
     return at(Indexes ? B.binary(Operator::Add, First, value(Call.Args[0]))
                       : First);
   }
-  if (IsString && isa_and_nonnull<CXXConversionDecl>(Call.Direct) &&
-      shapeOf(Call.Whole->getType()) == Shape::View)
-    return value(Object);
-  if (IsString && (isa_and_nonnull<CXXConversionDecl>(Call.Direct) ||
-                   isOneOf(Name, {"string", "native", "generic_string"})))
-    return onSequence(Builtin::Convert, Type, value(Object));
-  if (Name == "substr" && Call.Args.size() == 2) {
-    const Reg Text = value(Object);
-    const Reg From = value(Call.Args[0]);
-    return B.builtin(Builtin::Slice, {Text, From,
-                                      isa<CXXDefaultArgExpr>(Call.Args[1])
-                                          ? B.none()
-                                          : B.binary(Operator::Add, From,
-                                                     value(Call.Args[1]))});
-  }
-  if (IsString && Name == "compare" && Call.Args.size() == 1)
-    return B.builtin(Builtin::CompareText,
-                     {value(Object), value(Call.Args[0])});
-  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Direct);
-      Method && Method->isConst() && (IsString || Kind == Shape::View)) {
+  if (IsString && isa_and_nonnull<CXXConversionDecl>(Call.Direct))
+    return shapeOf(Call.Whole->getType()) == Shape::View
+               ? value(Object)
+               : onSequence(Builtin::Convert, Type, value(Object));
+  if (Method && Method->isConst() && (IsString || Kind == Shape::View)) {
     SmallVector<Reg, 4> Read = values(Call.Args);
     Read.push_back(value(Object));
     return B.named(Builtin::Derive, Name, Read);
@@ -260,18 +255,12 @@ std::optional<Lowering::Operand> Lowering::streamMethod(const CallSite &Call,
   const Shape Kind = shapeOf(Type);
   if (Name == "str" && Call.Args.empty() && Kind == Shape::StringStream)
     return onSequence(Builtin::Convert, Type, value(Call.Callee.Object));
-  if (Call.Args.size() != 2 || (Name != "write" && Name != "read"))
-    return std::nullopt;
-  const Reg Stream = value(Call.Callee.Object);
-  const auto Args = values(Call.Args);
-  if (Name == "read")
-    return B.builtin(Builtin::ReadFile, {Stream, Args[0], Args[1]},
-                     Storage::Unknown, ir::Shared);
-  const Reg Bytes = B.spanned(
-      B.builtin(Builtin::Convert, Args, Storage::Vector), B.spanOf(Args[0]));
-  return B.builtin(Builtin::Write, {Stream, Bytes},
-                   Kind == Shape::FileStream ? Storage::File : Storage::Unknown,
-                   ir::Shared);
+  for (const StringRef Class : {"ostream::", "istream::"})
+    if (const auto Known = modelledMethod(
+            Class, Call,
+            Kind == Shape::FileStream ? Storage::File : Storage::Unknown))
+      return *Known;
+  return std::nullopt;
 }
 
 std::optional<Lowering::Operand> Lowering::libraryMethod(const CallSite &Call) {

@@ -1,5 +1,6 @@
 // Chooses the functions of a translation unit that are worth lowering.
 #include "lib/cxx/Frontend.h"
+#include "lib/api/Hints.h"
 #include "lib/cxx/Lowering.h"
 #include "lib/cxx/Outline.h"
 #include "clang/AST/ASTLambda.h"
@@ -62,7 +63,7 @@ static ir::Function::Role purposeOf(const FunctionDecl &Declared) {
   if (Declared.isMain())
     return ir::Function::Main;
   return isa<CXXMethodDecl>(Declared) && Declared.getIdentifier() &&
-                 ir::endsUseOfObject(Declared.getName())
+                 api::hintsAlone(api::Hint::Closes, Declared.getName())
              ? ir::Function::Closer
              : ir::Function::Ordinary;
 }

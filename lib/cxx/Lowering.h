@@ -169,10 +169,7 @@ private:
 
   // Library.cpp and Containers.cpp
   std::optional<Operand> libraryFunction(const CallSite &Call);
-  std::optional<Operand> memoryFunction(llvm::StringRef Name,
-                                        const CallSite &Call);
-  std::optional<Operand> textFunction(llvm::StringRef Name, Exprs Args);
-  std::optional<Operand> fileFunction(llvm::StringRef Name, Exprs Args);
+  std::optional<Operand> makeOwner(const CallSite &Call);
   std::optional<Operand> utilityFunction(llvm::StringRef Name,
                                          const CallSite &Call);
   std::optional<Operand> libraryOperator(const CallSite &Call);
@@ -185,6 +182,9 @@ private:
                                         clang::QualType Type);
   std::optional<Operand> streamMethod(const CallSite &Call,
                                       clang::QualType Type);
+  /// The row of lib/models for \p Class, as in "vector::", and this method.
+  std::optional<Reg> modelledMethod(llvm::StringRef Class, const CallSite &Call,
+                                    ir::Storage Kind, int64_t ElementSize = 1);
   Reg streamOut(const clang::Expr *Stream, const clang::Expr *Shown);
   Reg textPart(const clang::Expr *E);
   /// A builtin on a container of the given type.

@@ -1,4 +1,5 @@
 // The beginning and end of variables, arrays and class objects.
+#include "lib/api/Hints.h"
 #include "lib/cxx/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -302,7 +303,7 @@ Reg Lowering::temporary(const Expr &Made) {
     // That of a logger's fatal message also ends the process.
     const CXXRecordDecl &Class = *Made.getType()->getAsCXXRecordDecl();
     if (Class.isAnyDestructorNoReturn() ||
-        Class.getName().contains_insensitive("fatal"))
+        api::hints(api::Hint::FatalMessage, Class.getName()))
       B.named(Builtin::Unknown, "fatal");
   }
   return Object;

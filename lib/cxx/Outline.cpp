@@ -80,7 +80,7 @@ private:
 } // namespace
 
 static fix::Type typeOf(QualType Type) {
-  switch (shapeOf(Type)) {
+  switch (isEditable(Type) ? shapeOf(Type) : Shape::Opaque) {
   case Shape::String:
     return fix::Type::String;
   case Shape::Vector:
@@ -115,7 +115,7 @@ static fix::Type typeOf(QualType Type) {
 static StringRef familyOf(QualType Type) {
   if (!Type.isNull() && Type->isPointerType())
     Type = Type->getPointeeType();
-  const Shape Kind = shapeOf(Type);
+  const Shape Kind = isEditable(Type) ? shapeOf(Type) : Shape::Opaque;
   if (Kind == Shape::String)
     return "string";
   if (Kind == Shape::Vector || Kind == Shape::StdArray)

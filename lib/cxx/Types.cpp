@@ -26,43 +26,16 @@ static StringRef outermostNamespace(const Decl &D) {
   return Name;
 }
 
-static std::optional<Shape> libraryShape(const NamedDecl &Class) {
-  static const llvm::StringMap<Shape> ByName = {
-      {"unique_ptr", Shape::Owner},
-      {"shared_ptr", Shape::Owner},
-      {"__shared_ptr", Shape::Owner},
-      {"__shared_ptr_access", Shape::Owner},
-      {"optional", Shape::Optional},
-      {"span", Shape::Span},
-      {"__normal_iterator", Shape::Iterator},
-      {"__wrap_iter", Shape::Iterator},
-      {"function", Shape::Callable},
-      {"basic_string", Shape::String},
-      {"path", Shape::String},
-      {"basic_string_view", Shape::View},
-      {"StringRef", Shape::View},
-      {"vector", Shape::Vector},
-      {"initializer_list", Shape::Vector},
-      {"SmallVector", Shape::Vector},
-      {"SmallVectorImpl", Shape::Vector},
-      {"SmallString", Shape::Vector},
-      {"array", Shape::StdArray},
-      {"pair", Shape::Tuple},
-      {"tuple", Shape::Tuple},
-      {"basic_ofstream", Shape::FileStream},
-      {"basic_ifstream", Shape::FileStream},
-      {"basic_fstream", Shape::FileStream},
-      {"basic_ostringstream", Shape::StringStream},
-      {"basic_stringstream", Shape::StringStream},
-      {"lock_guard", Shape::Lock},
-      {"unique_lock", Shape::Lock},
-      {"scoped_lock", Shape::Lock},
-  };
-  const auto Found = ByName.find(Class.getIdentifier() ? Class.getName() : "");
-  if (Found != ByName.end() && llvm::is_contained({"std", "__gnu_cxx", "llvm"},
-                                                  outermostNamespace(Class)))
-    return Found->second;
-  return std::nullopt;
+static std::optional<models::Class> modelOf(const NamedDecl *Class) {
+  if (!Class || !Class->getIdentifier())
+    return std::nullopt;
+  return models::findClass(outermostNamespace(*Class), Class->getName());
+}
+
+bool isEditable(QualType Type) {
+  const auto Known =
+      modelOf(Type.isNull() ? nullptr : classOf(Type.getNonReferenceType()));
+  return !Known || Known->IsEditable;
 }
 
 Shape shapeOf(QualType Type) {
@@ -80,8 +53,8 @@ Shape shapeOf(QualType Type) {
   if (const auto *Record = dyn_cast<CXXRecordDecl>(Class);
       Record && Record->isLambda())
     return Shape::Callable;
-  if (const auto Known = libraryShape(*Class))
-    return *Known;
+  if (const auto Known = modelOf(Class))
+    return Known->Is;
   if (Class->getASTContext().getSourceManager().isInSystemHeader(
           Class->getLocation()))
     return Shape::Opaque;

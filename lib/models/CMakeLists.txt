@@ -1,1 +1,4 @@
-cujit_library(cujit_models SOURCES Functions.cpp)
+cujit_library(cujit_models
+  SOURCES CxxFunctions.cpp Groups.cpp PythonFunctions.cpp Recipe.cpp Rows.cpp
+          Types.cpp
+  DEPENDS cujit_ir)

@@ -1,4 +1,6 @@
 // Calls of API functions, of methods, and of the project's own functions.
+#include "lib/models/Groups.h"
+#include "lib/models/Recipe.h"
 #include "lib/python/Lowering.h"
 
 using cujit::ir::Builtin;
@@ -85,63 +87,6 @@ Reg Lowering::callApi(Ast Node, Ast Callee, const ApiName &Called, Asts Args) {
   return MayBeChecked ? B.unknown(Result) : Result;
 }
 
-namespace {
-
-/// What a method of a built-in type does, and how many arguments matter to
-/// that.
-struct MethodModel {
-  Builtin Does = Builtin::Unknown;
-  unsigned Arguments = ~0U;
-  Storage Kind = Storage::Unknown;
-};
-
-} // namespace
-
-static MethodModel modelOf(StringRef Method) {
-  constexpr unsigned All = ~0U;
-  static const llvm::StringMap<MethodModel> Models = {
-      {"append", {Builtin::Push}},
-      {"push_back", {Builtin::Push}},
-      {"extend", {Builtin::Append}},
-      {"resize", {Builtin::Resize}},
-      {"clear", {Builtin::Resize}},
-      {"reserve", {Builtin::Reserve}},
-      {"pop", {Builtin::Shrink}},
-      {"pop_back", {Builtin::Shrink}},
-      {"size", {Builtin::Size}},
-      {"data", {Builtin::Data}},
-      {"c_str", {Builtin::Data}},
-      {"keys", {Builtin::Keys}},
-      {"values", {Builtin::Values}},
-      {"encode", {Builtin::Convert, 0, Storage::Bytes}},
-      {"decode", {Builtin::Convert, 0, Storage::Str}},
-      {"tobytes", {Builtin::Convert, 0, Storage::Bytes}},
-      {"strip", {Builtin::Strip}},
-      {"rstrip", {Builtin::Strip}},
-      {"removesuffix", {Builtin::Strip}},
-      {"ljust", {Builtin::Pad}},
-      {"rjust", {Builtin::Pad}},
-      {"center", {Builtin::Pad}},
-      {"zfill", {Builtin::Pad}},
-      {"format", {Builtin::Format, All, Storage::Str}},
-      {"join", {Builtin::Join}},
-      {"write", {Builtin::Write}},
-      {"write_bytes", {Builtin::Write, 1, Storage::File}},
-      {"write_text", {Builtin::Write, 1, Storage::File}},
-      {"read", {Builtin::ReadFile, 0, Storage::Bytes}},
-      {"read_bytes", {Builtin::ReadFile, 0, Storage::Bytes}},
-      {"unlink", {Builtin::Delete}},
-      {"exists", {Builtin::Inspect}},
-      {"is_file", {Builtin::Inspect}},
-      {"startswith", {Builtin::Derive}},
-      {"endswith", {Builtin::Derive}},
-      {"lower", {Builtin::Derive}},
-      {"createRef", {Builtin::Identity}},
-      {"acquire", {Builtin::Lock}},
-  };
-  return Models.lookup(Method);
-}
-
 Reg Lowering::callMethod(Ast Callee, Asts Args) {
   const StringRef Name = Callee.lastName();
   const Ast Receiver = Callee.field("object");
@@ -156,7 +101,7 @@ Reg Lowering::callMethod(Ast Callee, Asts Args) {
     return B.named(Builtin::NewObject, Args[0].text() == "cls"
                                            ? StringRef(EnclosingClass)
                                            : Args[0].text());
-  MethodModel Model = modelOf(Name);
+  models::Method Model = models::findPythonMethod(Name);
   if (Name == "replace" && Args.size() == 2 &&
       stringValue(Args[0]) == std::string(1, '\0') &&
       stringValue(Args[1]) == "")
@@ -167,7 +112,7 @@ Reg Lowering::callMethod(Ast Callee, Asts Args) {
                          stringValue(Args[0]).value_or("")))
     Model = {Builtin::Gather, 0, Storage::File};
   ir::Op O;
-  O.Flags = ir::Method | (Name == "c_str" ? ir::ReadOnly : 0);
+  O.Flags = ir::Method | Model.Flags;
   O.Name = Name.str();
   O.Which = Model.Does;
   O.Kind = Model.Kind;
@@ -215,7 +160,7 @@ Reg Lowering::callWith(Ast Node, Ast Callee, Asts Args) {
 
   // A finaliser that is registered to delete a file will delete it.
   for (size_t I = 0; I + 1 < Args.size(); ++I)
-    if (llvm::is_contained({"os.unlink", "os.remove"}, Names.dotted(Args[I])))
+    if (models::isIn(models::Group::Deletes, Names.dotted(Args[I])))
       return B.builtin(Builtin::Delete, value(Args[I + 1]));
 
   const Ast Root = firstName(Callee);
@@ -255,10 +200,8 @@ Reg Lowering::callWith(Ast Node, Ast Callee, Asts Args) {
     const std::optional<ir::Import> Found = Names.findImport(Dotted);
     O.Name = Found ? Found->Name : Dotted;
     O.Home = Found ? Found->Home : "";
-    O.Flags = StringRef(Dotted).starts_with("logging.") ||
-                      StringRef(Dotted).starts_with("warnings.")
-                  ? ir::System
-                  : 0;
+    O.Flags =
+        models::isIn(models::Group::KeepsNoArgument, Dotted) ? ir::System : 0;
     return finishCall(std::move(O), Args);
   }
   if (Callee.is("attribute"))

@@ -1,3 +1,4 @@
+#include "lib/models/Types.h"
 #include "lib/python/Lowering.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -252,10 +253,10 @@ Reg Lowering::binary(Ast Node) {
   const Ast Right = Node.field("right");
   // A ctypes array type stands for an instance, which calling it copies.
   if (const int64_t Size =
-          Sign == "*"
-              ? ctypesSize(Left.is("call") ? Left.field("function").lastName()
-                                           : Left.lastName())
-              : 0)
+          Sign == "*" ? models::ctypesSize(
+                            Left.is("call") ? Left.field("function").lastName()
+                                            : Left.lastName())
+                      : 0)
     return B.builtin(Builtin::Allocate, value(Right), Storage::CBuffer,
                      ir::Zeroed, Size);
   unsigned Power = 0;

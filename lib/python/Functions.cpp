@@ -1,5 +1,6 @@
 // Definitions of functions and classes, and the variables of each function.
-#include "lib/api/Names.h"
+#include "lib/api/Hints.h"
+#include "lib/models/Groups.h"
 #include "lib/python/Lowering.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -32,8 +33,9 @@ static ir::Function::Role purposeOf(StringRef Name, bool IsMethod) {
     return ir::Function::Constructor;
   if (Name == "__del__" || Name == "__dealloc__")
     return ir::Function::Destructor;
-  return ir::endsUseOfObject(Name) ? ir::Function::Closer
-                                   : ir::Function::Ordinary;
+  return Name == "__exit__" || api::hintsAlone(api::Hint::Closes, Name)
+             ? ir::Function::Closer
+             : ir::Function::Ordinary;
 }
 
 unsigned Lowering::declare(Ast Name) {
@@ -161,13 +163,9 @@ static bool keepsFunction(const Module &Names, Ast Decorator) {
       Names.dotted(Used.is("call") ? Used.field("function") : Used);
   if (Names.Functions.contains(Dotted))
     return false;
-  return isOneOf(StringRef(Dotted).split('.').first,
-                 {"cython", "typing", "typing_extensions", "atexit"}) ||
-         StringRef(Dotted).starts_with("pytest.mark.") ||
-         StringRef(Dotted).starts_with("unittest.skip") ||
-         isOneOf(decoratorName(Decorator),
-                 {"staticmethod", "classmethod", "property", "setter",
-                  "cached_property", "wraps"});
+  return models::isIn(models::Group::KeepsFunction, Dotted) ||
+         models::isIn(models::Group::KeepsFunctionAlone,
+                      decoratorName(Decorator));
 }
 
 /// Whether a call of its name may run something else.

@@ -98,8 +98,8 @@ private:
   std::optional<Reg> libraryCall(llvm::StringRef Dotted, Asts Args);
   std::optional<Reg> builtinCall(llvm::StringRef Name, Asts Args);
   std::optional<Reg> foreignCall(llvm::StringRef Name, Asts Args);
-  std::optional<Reg> cffiCall(llvm::StringRef Name, Asts Args);
-  std::optional<Reg> systemCall(llvm::StringRef Dotted, Asts Args);
+  std::optional<Reg> cffiNew(Asts Args);
+  std::optional<Reg> modelledCall(llvm::StringRef Name, Asts Args);
   Reg isInstance(Ast Subject, Ast Classes);
   Reg print(Asts Args);
 
@@ -116,9 +116,6 @@ private:
   /// What runs at each yield, by its offset, of the generators being inlined.
   std::map<unsigned, llvm::function_ref<void(Reg)>> AtYield;
 };
-
-/// The size of a ctypes scalar type, or 0 if the name is not one.
-int64_t ctypesSize(llvm::StringRef Name);
 
 } // namespace cujit::python
 

@@ -1,5 +1,6 @@
 #include "lib/python/Module.h"
-#include "lib/api/Names.h"
+#include "lib/api/Hints.h"
+#include "lib/models/Groups.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -150,8 +151,8 @@ void Module::survey(Ast Node) {
     }
   } else if (Type == "call") {
     // A checker takes the tuple; these take a size.
-    if (!isOneOf(Node.field("function").lastName(),
-                 {"bytes", "bytearray", "create_string_buffer", "int", "max"}))
+    if (!models::isIn(models::Group::TakesSize,
+                      Node.field("function").lastName()))
       for (const Ast Arg : argumentsOf(Node))
         noteTupleUse(Arg);
     const api::Function *Api =
@@ -194,9 +195,9 @@ void Module::addAssignment(Ast Assignment) {
   const Ast Value = Assignment.field("right");
   const StringRef Callee =
       Value.is("call") ? Value.field("function").lastName() : "";
-  if (llvm::is_contained({"CDLL", "WinDLL", "LoadLibrary", "dlopen"}, Callee))
+  if (models::isIn(models::Group::LoadsLibrary, Callee))
     PlainLibraries.insert(Target.lastName());
-  if (isOneOf(Callee, {"Lock", "RLock"}))
+  if (models::isIn(models::Group::MakesLock, Callee))
     Locks.insert(Target.lastName());
   if (Target.is("attribute") && Target.field("object").text() != "self")
     AssignedAttributes.insert(Target.lastName());
@@ -206,7 +207,7 @@ void Module::addAssignment(Ast Assignment) {
     noteTupleUse(Value);
   if (!Target.is("identifier"))
     return;
-  if (Callee.contains_insensitive("import") && !argumentsOf(Value).empty())
+  if (api::hints(api::Hint::Imports, Callee) && !argumentsOf(Value).empty())
     if (const auto Name = stringValue(argumentsOf(Value)[0]))
       Aliases.try_emplace(Target.text(), *Name);
   const std::string Other = dotted(Value);
@@ -283,9 +284,7 @@ Ast Module::constant(StringRef Name) const {
         ++Size < MaxNodes &&
         !llvm::is_contained({"true", "false", "none", "lambda"}, Part.type()) &&
         (!Part.is("dictionary") || api::isNamedIn(Part.text())) &&
-        (!Part.is("call") ||
-         llvm::is_contained(
-             {"bytearray", "bytes", "create_string_buffer", "encode"}, Callee));
+        (!Part.is("call") || models::isIn(models::Group::MakesBuffer, Callee));
     return IsSimple && !Part.is("string");
   });
   return IsSimple ? Value : Ast();

@@ -1,6 +1,7 @@
 #include "lib/python/Outline.h"
 #include "lib/api/Names.h"
 #include "lib/models/Functions.h"
+#include "lib/models/Groups.h"
 #include "lib/python/Scopes.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -325,8 +326,7 @@ void Outliner::call(Ast Syntax, Node &Added) {
                      {"builtins", "ctypes", "logging", "os", "sys"})) {
     Added.Library = Dotted.str();
   }
-  Added.NoReturn = isOneOf(Added.Library, {"sys.exit", "os._exit", "os.abort",
-                                           "builtins.exit", "builtins.quit"});
+  Added.NoReturn = models::isIn(models::Group::Exits, Added.Library);
   const bool SeesAll =
       isOneOf(Added.Library, {"builtins.eval", "builtins.exec"}) ||
       (Args.empty() &&

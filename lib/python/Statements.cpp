@@ -1,4 +1,5 @@
 #include "lib/api/Hints.h"
+#include "lib/models/Groups.h"
 #include "lib/python/Lowering.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -67,9 +68,10 @@ Reg Lowering::initialValue(const MaskedCython::Declaration &Declared) {
                      ElementSize(Element.rtrim(']')));
   if (Type == "string" || Type.ends_with(".string"))
     return B.builtin(Builtin::Allocate, B.integer(0), Storage::String);
-  const bool IsPlain = Type.ends_with("*") || Type.ends_with("_t") ||
-                       Type.ends_with("Program") || Type.ends_with("Handle") ||
-                       Type.ends_with("State") || Type.ends_with("int");
+  const bool IsPlain =
+      Type.ends_with("*") || Type.ends_with("_t") || Type.ends_with("int") ||
+      api::hints(api::Hint::HandleType,
+                 Type.ends_with("]") ? "" : api::lastWord(Type));
   return IsPlain ? B.builtin(Builtin::Uninitialised) : B.unknown();
 }
 
@@ -288,8 +290,7 @@ void Lowering::withStatement(Asts Items, Ast Body) {
     Exit.Args.append(3, B.unknown());
     B.emit(std::move(Exit));
   });
-  if (Name == "suppress" || Name == "raises" ||
-      Name.starts_with("assertRaises"))
+  if (models::isIn(models::Group::SwallowsException, Name))
     B.tryCatch(Rest, [](BlockId) {});
   else
     Rest();

@@ -16,8 +16,9 @@ tools/audit          tools/plugin:clang       tools/launcher
 checks               lib/report               lib/cxx/parse:clang
 lib/analysis         lib/python:tree_sitter   lib/cxx:clang        lib/tidy:clang
 lib/fix
+lib/models
 lib/ir
-lib/api              lib/models               lib/flags            lib/pages
+lib/api              lib/flags                lib/pages
 """
 # These belong to another layer than their folder does.
 PLACED_ELSEWHERE = {

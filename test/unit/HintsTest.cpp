@@ -17,3 +17,16 @@ TEST(Hints, IgnorePartsOfWords) {
   EXPECT_FALSE(hints(Hint::Lock, "clock"));
   EXPECT_FALSE(hints(Hint::Cache, ""));
 }
+
+TEST(Hints, MatchRunsOfWords) {
+  EXPECT_TRUE(hints(Hint::WorkingFolder, "std::filesystem::current_path"));
+  EXPECT_TRUE(hints(Hint::WorkingFolder, "currentPath"));
+  EXPECT_FALSE(hints(Hint::WorkingFolder, "current_file_path"));
+  EXPECT_FALSE(hints(Hint::WorkingFolder, "current"));
+}
+
+TEST(Hints, MatchAloneOrAtTheEnd) {
+  EXPECT_TRUE(cujit::api::hintsAlone(Hint::Closes, "Close"));
+  EXPECT_FALSE(cujit::api::hintsAlone(Hint::Closes, "closeFile"));
+  EXPECT_EQ(cujit::api::lastWord("GC_poolMalloc"), "Malloc");
+}
