@@ -190,15 +190,6 @@ inline bool isPythonLike(Language Lang) {
   return Lang == Language::Python || Lang == Language::Cython;
 }
 
-/// Whether a method of that name is taken to be a Closer.
-inline bool endsUseOfObject(llvm::StringRef Method) {
-  const auto Names = {"close",   "destroy", "cleanup",
-                      "release", "dispose", "__exit__"};
-  return llvm::any_of(Names, [&](llvm::StringRef Name) {
-    return Method.equals_insensitive(Name);
-  });
-}
-
 struct Variable {
   std::string Name;
   std::string Class;     ///< Of the object it refers to, where declared.
