@@ -14,6 +14,12 @@ static std::string causeOfDoubt(const Room &Fit, const Write &W,
     return "the destination is null";
   case Room::Gone:
     return "the storage of " + Name + " is gone by now";
+  case Room::Stale:
+    return "the storage of " + Name +
+           " may have been moved or freed since the pointer was taken";
+  case Room::GuessedAllocator:
+    return "only the name of '" + Fit.Culprit->Name +
+           "' says how much it allocates";
   case Room::ContainerItself:
     return "the destination is the container itself, and not its elements";
   case Room::BeforeStart:

@@ -37,6 +37,8 @@ struct Value {
   Kind Is = Unset;
   /// Points at the object's elements, as a `char *` into a string does.
   bool Raw = false;
+  /// Its storage may have been moved or freed since it was taken.
+  bool Stale = false;
   /// A number as it was written, and not the result of arithmetic.
   bool IsLiteral = false;
   ObjectId Target = NoObject;

@@ -164,6 +164,16 @@ static bool lacksRoomForEmptyLog(const Write &W, const Term &Bytes,
          S.Known.allows({Fact::equal(W.Size, 0), Fact::atMost(Bytes, 0)});
 }
 
+/// A length that suffices proves nothing if it is not that of the storage.
+static Room enoughRoom(const Value &Pointer, const Object &Buffer) {
+  const ir::Op *Sized = Buffer.SizedAt;
+  if (Pointer.Stale)
+    return {Room::Unknown, Room::Stale};
+  if (Sized && Sized->Which == ir::Builtin::Allocate && !Sized->Name.empty())
+    return {Room::Unknown, Room::GuessedAllocator, 0, nullptr, Sized};
+  return {Room::Enough};
+}
+
 Room roomFor(const Write &W, PathView Here) {
   const State &S = Here.state();
   const Value &Pointer = W.Destination.Held;
@@ -186,8 +196,8 @@ Room roomFor(const Write &W, PathView Here) {
   const Term Usable = *Bytes + (HasSpare ? 1 : 0);
   if (S.Known.proves(
           Fact::atLeast(Usable - W.Size * W.Output->elementSize(), 0)))
-    return {lacksRoomForEmptyLog(W, Usable, S) ? Room::NoneForEmptyLog
-                                               : Room::Enough};
+    return lacksRoomForEmptyLog(W, Usable, S) ? Room{Room::NoneForEmptyLog}
+                                              : enoughRoom(Pointer, *Buffer);
 
   const Symbol Size = W.Size.asSymbol();
   const bool Ample =
