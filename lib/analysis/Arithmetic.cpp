@@ -192,6 +192,12 @@ Value applyBinary(Operation &Now) {
                              Now.Op.Name);
 }
 
+void addToKey(llvm::raw_ostream &Key, const Value &V) {
+  Key << ',' << V.Target << ':' << V.Amount.constant();
+  for (const auto &[S, Factor] : V.Amount.parts())
+    Key << '+' << S << '*' << Factor;
+}
+
 Value pureResult(Operation &Now, std::string Call, bool Revealing) {
   llvm::raw_string_ostream Key(Call);
   for (const Value &Arg : Now.Args) {
@@ -206,9 +212,7 @@ Value pureResult(Operation &Now, std::string Call, bool Revealing) {
       Key << '=' << O->SameAs;
       continue;
     }
-    Key << ',' << Arg.Target << ':' << Arg.Amount.constant();
-    for (const auto &[S, Factor] : Arg.Amount.parts())
-      Key << '+' << S << '*' << Factor;
+    addToKey(Key, Arg);
     if (!O)
       continue;
     Key << '@' << O->Epoch << '#' << O->Items.size();

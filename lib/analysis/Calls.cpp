@@ -12,6 +12,8 @@ namespace cujit::analysis {
 static constexpr unsigned MaxCallDepth = 12;
 /// A function this small is entered even if it seems to have no bearing.
 static constexpr unsigned SmallFunction = 100;
+/// One this small, such as a getter, costs no more than giving up on it.
+static constexpr unsigned TinyFunction = 24;
 static constexpr unsigned MaxDepthForSmall = 4;
 static constexpr unsigned MaxDistanceToApi = 3;
 static constexpr unsigned LargeFunction = 2000;
@@ -51,6 +53,8 @@ bool isWorthEntering(const Operation &Now, const ir::Function &Callee) {
   if (Code.distance(Callee) <= MaxDistanceToApi)
     return true;
   if (Callee.HandlesFiles || llvm::any_of(Now.Args, Matters))
+    return true;
+  if (Callee.Size <= TinyFunction && Code.touchesApi(Now.Scope.function()))
     return true;
   return Now.Engine.detourSteps() < MaxDetourSteps &&
          ((Callee.Size <= SmallFunction &&

@@ -48,11 +48,28 @@ static bool leadsTo(const ir::Function &Fn, ir::BlockId From,
   return false;
 }
 
+/// Whether only the failing side of a comparison with success leads to \p At.
+static bool liesOnFailingSide(const Place &At) {
+  const ir::Function &Fn = *At.In->Fn;
+  return llvm::any_of(Fn.Blocks, [&](const ir::Block &Code) {
+    if (Code.End.Does != ir::Terminator::Branch || Code.Ops.empty())
+      return false;
+    const ir::Op &Test = Code.Ops.back();
+    if (!Test.has(ir::OfStatus) || Test.Result != Code.End.Condition)
+      return false;
+    const bool ThenFails = Test.Oper != ir::Operator::Equal;
+    return leadsTo(Fn, Code.End.Then, *At.At) == ThenFails &&
+           leadsTo(Fn, Code.End.Else, *At.At) != ThenFails;
+  });
+}
+
 /// Whether the operation lies on the failing side alone of a test of \p Status.
 static bool runsOnlyAfterFailure(const Operation &Now, Symbol Status) {
+  bool HasTest = false;
   for (const Step *Each = Now.Path.Trace; Each; Each = Each->Previous) {
     if (!llvm::is_contained(testedSymbols(Now.Path, Each->Condition), Status))
       continue;
+    HasTest = true;
     Place At = Now.place();
     while (At.In && At.In != Each->In)
       At = {At.In->CallSite, At.In->Caller};
@@ -61,12 +78,19 @@ static bool runsOnlyAfterFailure(const Operation &Now, Symbol Status) {
                  *At.At))
       return true;
   }
+  // Paths that merge forget the tests since they parted, even those that agree.
+  for (Place At = Now.place(); !HasTest && At.At;
+       At = {At.In->CallSite, At.In->Caller})
+    if (liesOnFailingSide(At))
+      return true;
   return false;
 }
 
 /// A method counts as its object does: logger.error returns, parser.error not.
 static bool soundsLikeLogging(const Operation &Now) {
-  return api::hints(Hint::Logs, Now.Op.Name) ||
+  const bool StreamsText =
+      Now.Op.has(ir::Unparsed) && Now.Op.Kind == ir::Storage::String;
+  return StreamsText || api::hints(Hint::Logs, Now.Op.Name) ||
          (Now.Op.has(ir::Method) &&
           api::hints(Hint::Logs, nameOf(Now.Path, Now.arg(0), "")));
 }

@@ -116,17 +116,10 @@ static Value elementAt(Operation &Now, ObjectId Id, const Term &Index) {
   const Object &From = *Now.Path.find(Id);
   std::string Name;
   llvm::raw_string_ostream Key(Name);
-  auto Add = [&](const Term &T) {
-    Key << ',' << T.constant();
-    for (const auto &[Part, Factor] : T.parts())
-      Key << '+' << Part << '*' << Factor;
-  };
   Key << "[]" << Id << '@' << From.Epoch;
-  Add(Index);
-  for (const Item &Element : From.Items) {
-    Key << ':' << Element.Held.Target;
-    Add(Element.Held.Amount);
-  }
+  addToKey(Key, Value::number(Index));
+  for (const Item &Element : From.Items)
+    addToKey(Key, Element.Held);
   Symbol &Known = Now.Path.world().pureResult(Name);
   if (!Known) {
     const Value Element =

@@ -71,6 +71,8 @@ private:
 /// A term that is non-zero exactly when \p V counts as true.
 Term truthOf(const State &S, const Value &V, bool EmptyIsFalse);
 
+/// Spells \p V for a key of World::pureResult.
+void addToKey(llvm::raw_ostream &Key, const Value &V);
 /// An unknown value that is the same whenever \p Call has the same arguments.
 /// Unless it is \p Revealing, testing it says nothing about the arguments.
 Value pureResult(Operation &Now, std::string Call, bool Revealing = true);

@@ -266,16 +266,24 @@ std::vector<Root> Program::roots() {
   return Roots;
 }
 
+static bool isHeader(StringRef Path) {
+  const StringRef Ending = Path.rsplit('.').second;
+  return Ending.starts_with("h") && Ending != "hip";
+}
+
 std::vector<Root> Program::callersElsewhere(const ir::Function &Callee) {
   std::vector<Root> Roots;
   if (!Others || Callee.IsLocal || Callee.Purpose != ir::Function::Ordinary)
     return Roots;
   const StringRef Name = identifierOf(Callee.LinkName);
   size_t Files = 0;
-  for (const std::string &Path : Others->filesNaming(Name)) {
-    const StringRef Ending = StringRef(Path).rsplit('.').second;
-    const bool IsHeader = Ending.starts_with("h") && Ending != "hip";
-    if (Path == Main.MainFile || Path == Callee.Where.Path || IsHeader)
+  std::vector<std::string> Paths = Others->filesNaming(Name);
+  std::stable_partition(Paths.begin(), Paths.end(),
+                        [](StringRef Path) { return !isHeader(Path); });
+  for (const std::string &Path : Paths) {
+    // A header that a source file's function is named in only declares it.
+    if (Path == Main.MainFile || Path == Callee.Where.Path ||
+        (isHeader(Path) && !isHeader(Callee.Where.Path)))
       continue;
     if (++Files > MaxCallerFiles)
       break;

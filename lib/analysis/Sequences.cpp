@@ -449,7 +449,19 @@ Value hasItem(Operation &Now) {
       Fact::atLeast(Now.Path.lengthOf(Id) - Now.numberOf(Now.arg(1)), 1));
 }
 
+/// A span is known only if it takes in all the rest of its buffer.
+static Value spanOver(Operation &Now) {
+  const std::optional<Term> Room = Now.Path.roomAt(Now.arg(0));
+  const bool IsWhole =
+      Room && Now.arg(0).Raw && Now.arg(1).isNumber() &&
+      Now.Path.objectOf(Now.arg(0))->ElementSize == Now.Op.Number &&
+      *Room == Now.arg(1).Amount * Now.Op.Number;
+  return IsWhole ? Now.arg(0) : applyUnknown(Now);
+}
+
 Value slice(Operation &Now) {
+  if (Now.Op.has(ir::Shared))
+    return spanOver(Now);
   const ObjectId Id = subject(Now);
   if (!Id || Now.arg(0).isNumber())
     return Now.unknown(Now.Args);

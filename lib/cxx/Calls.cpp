@@ -192,6 +192,8 @@ Lowering::Operand Lowering::call(const CallSite &Call) {
   if (Call.Operator != OO_None)
     Known = libraryOperator(Call);
   if (!Known && Callee.Object && !Lost)
+    Known = spanMethod(Call);
+  if (!Known && Callee.Object && !Lost)
     Known = libraryMethod(Call);
   if (!Known && !Callee.IsMember && (IsUndeclared || Call.Direct))
     Known = libraryFunction(Call);

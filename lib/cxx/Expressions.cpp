@@ -311,6 +311,9 @@ Lowering::Operand Lowering::cast(const CastExpr &E) {
     return B.builtin(Builtin::Retarget,
                      {Pointer, B.integer(Old), B.integer(New)});
   }
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase:
+    return castToBase(E);
   case CK_IntegralCast:
     if (!mayCutSize(E, Unit.Context))
       return lower(Inner);

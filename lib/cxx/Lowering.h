@@ -147,6 +147,13 @@ private:
   void initialiseMembers(const clang::CXXConstructorDecl &Constructor);
   void destroyMembers(const clang::CXXRecordDecl &Class);
 
+  // Spans.cpp
+  Reg constructSpan(clang::QualType Type, Exprs Args);
+  /// The cell that holds the span from which \p Object derives.
+  Reg spanBase(Reg Object);
+  Operand castToBase(const clang::CastExpr &E);
+  std::optional<Operand> spanMethod(const CallSite &Call);
+
   // Calls.cpp
   Operand call(const CallSite &Call);
   Reg callApi(const CallSite &Call, const ApiUse &Use);

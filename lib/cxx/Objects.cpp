@@ -369,6 +369,21 @@ Reg Lowering::constructSequence(QualType Type, Exprs Args, bool Moves) {
                     Flags | (Shares ? ir::Shared : 0));
 }
 
+/// The fields that may point to a buffer, with those of the bases.
+static SmallVector<StringRef> pointersIn(const CXXRecordDecl &Class) {
+  SmallVector<StringRef> Names;
+  if (!Class.hasDefinition())
+    return Names;
+  for (const CXXBaseSpecifier &Base : Class.bases())
+    if (const CXXRecordDecl *Inner = Base.getType()->getAsCXXRecordDecl())
+      llvm::append_range(Names, pointersIn(*Inner));
+  for (const FieldDecl *Field : Class.fields())
+    if (Field->getType()->isVoidPointerType() ||
+        (Field->getType()->isPointerType() && isCharPointer(Field->getType())))
+      Names.push_back(Field->getName());
+  return Names;
+}
+
 Reg Lowering::constructRecord(QualType Type, Exprs Args,
                               const CXXConstructExpr *Call, Reg Into) {
   const Reg Object = Into ? Into : B.named(Builtin::NewObject, "");
@@ -383,7 +398,11 @@ Reg Lowering::constructRecord(QualType Type, Exprs Args,
   } else if (Constructor->isCopyOrMoveConstructor() &&
              (Constructor->isTrivial() ||
               (Constructor->isDefaulted() && !Constructor->hasBody()))) {
-    B.builtin(Builtin::CopyObject, {Object, value(Args[0])});
+    const Reg Original = value(Args[0]);
+    // Only the fields that have been named are copied.
+    for (const StringRef Name : pointersIn(*Constructor->getParent()))
+      B.field(Original, Name);
+    B.builtin(Builtin::CopyObject, {Object, Original});
   } else if (!Constructor->isTrivial()) {
     callFunction(Constructor, "", Object, Args);
   }
@@ -408,10 +427,7 @@ Reg Lowering::construct(QualType Type, Exprs Given,
   case Shape::Callable:
     return Args.empty() ? B.integer(0) : value(Args[0]);
   case Shape::Span:
-    if (Args.size() == 2)
-      return B.builtin(Builtin::Unknown, values(Args), Storage::Unknown,
-                       ir::System | ir::Pure);
-    return Args.empty() ? B.integer(0) : value(Args[0]);
+    return constructSpan(Type, Args);
   case Shape::Optional:
     if (Args.empty() ||
         (Args[0]->getType()->getAsRecordDecl() &&
@@ -544,6 +560,10 @@ void Lowering::initialiseMembers(const CXXConstructorDecl &Constructor) {
           Forward.Args.push_back(B.load(B.variable(I)));
         B.emit(std::move(Forward));
         return;
+      }
+      if (shapeOf(Init->getType()) == Shape::Span) {
+        const Reg Start = value(Init);
+        return B.store(spanBase(self()), Start);
       }
       if (const auto *Base = dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit()))
         construct(Base->getType(),

@@ -123,8 +123,17 @@ void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
     lostStatement(Words, Result);
 }
 
+/// Whether \p Text is one statement of the form `Head << "text" ...;`.
+static bool streamsText(StringRef Text, StringRef Head) {
+  Text = Text.substr(Text.find(Head) + Head.size()).ltrim();
+  return Text.starts_with("<<") && Text.contains('"') &&
+         identifiersIn(Text.split(";\n").second).empty();
+}
+
 void Lowering::lostStatement(ArrayRef<StringRef> Words, Reg Result) {
   B.lastOp().Name = llvm::join(Words, " ");
+  if (streamsText(Source.text(B.Here), Words[0]))
+    B.lastOp().Kind = ir::Storage::String;
   if (Words[0] == "throw")
     B.raise("");
   else if (Words[0] == "return")

@@ -141,6 +141,7 @@ std::unique_ptr<ir::Unit> FileCheck::load(StringRef Other,
     return Code ? std::move(Code->Unit) : nullptr;
   }
   CxxFile File(Shared, Other.str(), *Text, Settings.Names, Wanted);
+  File.IsOnlyConsulted = true;
   std::unique_ptr<ir::Unit> Unit;
   llvm::consumeError(File.parseEachArm([&](const cxx::ParsedFile &Parsed) {
     Unit = Parsed.lower(Settings.Names, Wanted).Unit;

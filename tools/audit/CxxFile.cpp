@@ -228,6 +228,8 @@ Expected<CxxFile::Parsed> CxxFile::chooseRoute(Route &Way,
   Expected<Parsed> Best = reach(Way, Target);
   if (!Best || !IsHeader || Faults(*Best).second == 0)
     return Best;
+  if (IsOnlyConsulted && !Faults(*Best).first)
+    return Best;
   if (!MayBeC) {
     Others = routesThroughIncluders();
   } else if (Others.empty()) {
@@ -249,6 +251,9 @@ Expected<CxxFile::Parsed> CxxFile::chooseRoute(Route &Way,
 
 void CxxFile::record(const cxx::ParsedFile &File) {
   HadErrors |= File.errorsIn(Path) > 0;
+  for (const Mention &Use : Tokens.Lookalikes)
+    if (File.isUndeclared(Use.Spelling))
+      Undeclared.insert(Use.Spelling);
   std::map<int, bool> ArmIsTaken;
   for (const Mention &Use : Tokens.Mentions) {
     const auto [Taken, IsNew] = ArmIsTaken.try_emplace(Use.Where.InArm);
@@ -329,15 +334,21 @@ std::vector<Site> CxxFile::retrievalSites() const {
                      : "it lies in code that is not analysed";
   };
   std::vector<Site> Sites;
-  for (const Mention &Use : Tokens.Mentions) {
+  auto Add = [&](const Mention &Use, StringRef Name, std::string Reason) {
     const unsigned End = Use.Where.Offset + Use.Spelling.size();
+    Sites.push_back({Name.str(),
+                     {Path, Use.Where.Offset, End},
+                     Verdict::Unknown,
+                     std::move(Reason),
+                     /*Provisional=*/true});
+  };
+  for (const Mention &Use : Tokens.Mentions)
     if (Use.What == Mention::Retrieval)
-      Sites.push_back({Use.Api->Name.str(),
-                       {Path, Use.Where.Offset, End},
-                       Verdict::Unknown,
-                       ReasonFor(Use),
-                       /*Provisional=*/true});
-  }
+      Add(Use, Use.Api->Name, ReasonFor(Use));
+  for (const Mention &Use : Tokens.Lookalikes)
+    if (Undeclared.count(Use.Spelling))
+      Add(Use, Use.Spelling,
+          "nothing declares it; if the build defines it, give the same -D");
   return Sites;
 }
 

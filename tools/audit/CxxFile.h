@@ -24,6 +24,10 @@ public:
   /// why no parse would have a verdict on it.
   std::vector<Site> retrievalSites() const;
 
+  /// Nothing is reported in it, so a header with errors is not worth the parse
+  /// of an includer, which may be a whole library.
+  bool IsOnlyConsulted = false;
+
 private:
   /// A place that the preprocessor must reach.
   struct Step {
@@ -59,6 +63,7 @@ private:
   bool ConfiguresLibrary;
   std::set<int> Reached; ///< The arms that some parse took.
   std::set<std::tuple<std::string, std::set<std::string>, bool>> TriedMends;
+  std::set<std::string> Undeclared; ///< Of the lookalikes.
   bool HadErrors = false;
   bool HitLimit = false;
 };

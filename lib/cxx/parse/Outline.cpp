@@ -187,6 +187,11 @@ void Scanner::word(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
       Add(Mention::Call, Api);
   } else if (!Api && Names.isMentionedIn(W.Text)) {
     Add(Mention::Name);
+  } else if (!Api && W.Text.contains("rtcGet") &&
+             countArguments(Words.drop_front(Index + 1)) == 2U &&
+             Text.contains((W.Text + "Size").str())) {
+    Result.Lookalikes.push_back(
+        {Mention::Retrieval, placeOf(W), W.Text.str(), nullptr, Macro.str()});
   }
 }
 

@@ -50,6 +50,8 @@ struct MacroHead {
 struct Outline {
   std::vector<Arm> Arms;
   std::vector<Mention> Mentions;
+  /// Calls shaped like a retrieval, under a name that no library has.
+  std::vector<Mention> Lookalikes;
   std::vector<Include> Includes;
   std::vector<MacroHead> Heads; ///< Only those with a mention in their block.
   /// Words in capitals, such as JNIEXPORT, that a definition's head has besides

@@ -160,6 +160,10 @@ MacroValue ParsedFile::macroAt(StringRef Name, StringRef Path,
   return {MacroValue::Opaque};
 }
 
+bool ParsedFile::isUndeclared(StringRef Name) const {
+  return Self->Errors.Undeclared.count(Name.str()) > 0;
+}
+
 bool ParsedFile::isUnknownWord(StringRef Name) const {
   const IdentifierInfo *Word =
       Self->Instance->getPreprocessor().getIdentifierInfo(Name);

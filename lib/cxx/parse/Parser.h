@@ -61,6 +61,8 @@ public:
   /// The errors that a name declared twice can cause, in a file or in all.
   size_t clashesIn(llvm::StringRef Path) const;
   size_t clashes() const;
+  /// Whether \p Name was used without a declaration.
+  bool isUndeclared(llvm::StringRef Name) const;
   /// Whether \p Name was never a macro, and is no type at the top level.
   bool isUnknownWord(llvm::StringRef Name) const;
 
