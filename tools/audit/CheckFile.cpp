@@ -71,7 +71,7 @@ private:
   Report analyse(const fix::Lowered &Code);
   void record(const fix::Lowered &Code, std::optional<cxx::Input> Parse);
   void record(const cxx::ParsedFile &Parsed);
-  void checkMacroUsers(const cxx::Outline &Header);
+  void checkMacroUsers(const cxx::TokenScan &Header);
   bool isSuppressed(const Finding &Found);
 
   Context &Shared;
@@ -159,7 +159,7 @@ llvm::Error FileCheck::checkPython(StringRef Text) {
 }
 
 /// A file that calls the API through a header's macro need not name the API.
-void FileCheck::checkMacroUsers(const cxx::Outline &Header) {
+void FileCheck::checkMacroUsers(const cxx::TokenScan &Header) {
   static constexpr size_t MostUsers = 8;
   std::vector<std::string> Macros;
   for (const cxx::Mention &Use : Header.Mentions)
@@ -185,14 +185,14 @@ void FileCheck::checkMacroUsers(const cxx::Outline &Header) {
 
 llvm::Error FileCheck::checkCxx(const std::string &Text) {
   CxxFile File(Shared, Path, Text, Settings.Names, {}, Preambles);
-  if (!File.outline().touchesApi())
+  if (!File.tokens().touchesApi())
     return llvm::Error::success();
   llvm::Error Problem = File.parseEachArm([&](const cxx::ParsedFile &Parsed) {
     record(Parsed);
     return true;
   });
   if (Kind == Language::Header && !Preambles)
-    checkMacroUsers(File.outline());
+    checkMacroUsers(File.tokens());
   Merged.add({{}, File.retrievalSites(), {}});
   return Problem;
 }

@@ -22,7 +22,7 @@ CxxFile::CxxFile(Context &Shared, std::string Path, const std::string &Text,
                  llvm::ArrayRef<std::string> Wanted,
                  cxx::KeptPreambles *Preambles)
     : Shared(Shared), Path(std::move(Path)), Names(Names), Wanted(Wanted),
-      Preambles(Preambles), Tokens(cxx::Outline::of(Text, Names, Wanted)),
+      Preambles(Preambles), Tokens(cxx::TokenScan::of(Text, Names, Wanted)),
       ConfiguresLibrary(StringRef(Text).contains("_GLIBCXX_")) {}
 
 cxx::Input CxxFile::inputFor(const std::string &File) {
@@ -38,7 +38,7 @@ std::vector<CxxFile::Step> CxxFile::includersOf(const std::string &Header) {
   for (const std::string &File :
        Tree.filesNaming(path::filename(Header), Header, /*InPython=*/false)) {
     const auto Text = llvm::expectedToOptional(Shared.read(File));
-    cxx::Outline Contents = cxx::Outline::of(Text.value_or(""), Names);
+    cxx::TokenScan Contents = cxx::TokenScan::of(Text.value_or(""), Names);
     const auto Line = llvm::find_if(Contents.Includes, [&](const auto &Entry) {
       const std::string Beside = joinPath(path::parent_path(File), Entry.Name);
       return path::filename(Entry.Name) == path::filename(Header) &&
@@ -140,7 +140,7 @@ void CxxFile::pinSkippedClass(const cxx::ParsedFile &Earlier,
   if (!Class)
     return;
   const std::string Header = absolutePath(Class->Path);
-  const cxx::Outline Contents = cxx::Outline::of(
+  const cxx::TokenScan Contents = cxx::TokenScan::of(
       llvm::expectedToOptional(Shared.read(Header)).value_or(""), Names,
       Class->Name);
   for (const Mention &Use : Contents.Mentions)

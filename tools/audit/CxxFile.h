@@ -13,7 +13,7 @@ public:
           const api::Recognizer &Names, llvm::ArrayRef<std::string> Wanted,
           cxx::KeptPreambles *Preambles = nullptr);
 
-  const cxx::Outline &outline() const { return Tokens; }
+  const cxx::TokenScan &tokens() const { return Tokens; }
 
   /// Parses the file, or for a header that does not stand alone an includer,
   /// with each set of macros that is needed, until \p Visit returns false.
@@ -59,7 +59,7 @@ private:
   const api::Recognizer &Names;
   std::vector<std::string> Wanted;
   cxx::KeptPreambles *Preambles;
-  cxx::Outline Tokens;
+  cxx::TokenScan Tokens;
   bool ConfiguresLibrary;
   std::set<int> Reached; ///< The arms that some parse took.
   std::set<std::tuple<std::string, std::set<std::string>, bool>> TriedMends;

@@ -8,7 +8,7 @@ namespace path = llvm::sys::path;
 
 namespace cujit::audit {
 
-static cxx::Dialect dialectOf(StringRef File, const cxx::Outline &Contents) {
+static cxx::Dialect dialectOf(StringRef File, const cxx::TokenScan &Contents) {
   const std::optional<Language> Kind = languageOf(File);
   if (Kind == Language::C)
     return cxx::Dialect::C;
@@ -20,7 +20,7 @@ static cxx::Dialect dialectOf(StringRef File, const cxx::Outline &Contents) {
 }
 
 cxx::Input inputFor(Context &Shared, const std::string &File,
-                    const cxx::Outline &Contents) {
+                    const cxx::TokenScan &Contents) {
   cxx::Input Result;
   Result.Path = File;
   Result.Language = dialectOf(File, Contents);

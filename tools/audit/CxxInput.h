@@ -9,7 +9,7 @@ namespace cujit::audit {
 /// The dialect and the flags of \p File, from the database, the settings and
 /// the command line. \p Contents settles what the extension leaves open.
 cxx::Input inputFor(Context &Shared, const std::string &File,
-                    const cxx::Outline &Contents);
+                    const cxx::TokenScan &Contents);
 
 /// The bodies to parse in \p Main, which is or includes \p Checked.
 std::shared_ptr<const cxx::BodyFilter>

@@ -3,8 +3,8 @@ cujit_library(cujit_declarations SOURCES Declarations.cpp DEPENDS cujit_api)
 if(CUJIT_BUILD_COMMAND)
   cujit_library(cujit_cxx_parse
     SOURCES BodyFilter.cpp Conditions.cpp HeaderFileSystem.cpp Invocation.cpp
-            Listeners.cpp Outline.cpp Parser.cpp Preamble.cpp Prelude.cpp
-            Words.cpp
+            Listeners.cpp Parser.cpp Preamble.cpp Prelude.cpp
+            TokenScan.cpp Words.cpp
     DEPENDS cujit_cxx cujit_declarations)
   set_source_files_properties(Invocation.cpp PROPERTIES COMPILE_DEFINITIONS
     CUJIT_CLANG_RESOURCE_DIR="${CUJIT_CLANG_RESOURCE_DIR}")

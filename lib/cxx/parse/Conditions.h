@@ -2,7 +2,7 @@
 #ifndef CUJIT_CXX_PARSE_CONDITIONS_H
 #define CUJIT_CXX_PARSE_CONDITIONS_H
 
-#include "lib/cxx/parse/Outline.h"
+#include "lib/cxx/parse/TokenScan.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <map>
 #include <optional>

@@ -5,7 +5,7 @@ namespace cujit::cxx {
 
 /// The macros that switch on the arm with the word `here`.
 static std::string pinsFor(const std::string &Text, const Pins &Before = {}) {
-  const Outline File = Outline::of(Text, {}, {"here"});
+  const TokenScan File = TokenScan::of(Text, {}, {"here"});
   const std::optional<Pins> Found =
       pinsToReach(File.Arms, File.Mentions.at(0).Where.InArm,
                   [&](llvm::StringRef Name, unsigned) {

@@ -1,4 +1,4 @@
-#include "lib/cxx/parse/Outline.h"
+#include "lib/cxx/parse/TokenScan.h"
 #include "lib/cxx/parse/Words.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,7 +22,7 @@ public:
       word(Words, Index, Macro);
   }
 
-  Outline Result;
+  TokenScan Result;
 
 private:
   Place placeOf(const Word &W) const {
@@ -224,14 +224,14 @@ void Scanner::directive(ArrayRef<Word> Line) {
   }
 }
 
-bool Outline::touchesApi() const {
+bool TokenScan::touchesApi() const {
   return llvm::any_of(Mentions, [](const Mention &M) {
     return M.What != Mention::Option && M.What != Mention::Wanted;
   });
 }
 
-Outline Outline::of(const std::string &Text, const api::Recognizer &Names,
-                    ArrayRef<std::string> Wanted) {
+TokenScan TokenScan::of(const std::string &Text, const api::Recognizer &Names,
+                        ArrayRef<std::string> Wanted) {
   Scanner Reader(Text, Names, Wanted);
   splitAtDirectives(
       Text, [&](ArrayRef<Word> Line) { Reader.directive(Line); },

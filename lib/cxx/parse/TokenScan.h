@@ -1,6 +1,6 @@
 // What can be told about a C or C++ file from its tokens, in every #if arm.
-#ifndef CUJIT_CXX_PARSE_OUTLINE_H
-#define CUJIT_CXX_PARSE_OUTLINE_H
+#ifndef CUJIT_CXX_PARSE_TOKENSCAN_H
+#define CUJIT_CXX_PARSE_TOKENSCAN_H
 
 #include "lib/api/Recognizer.h"
 #include <cstdint>
@@ -47,7 +47,7 @@ struct MacroHead {
   unsigned End = 0; ///< Of the opening brace.
 };
 
-struct Outline {
+struct TokenScan {
   std::vector<Arm> Arms;
   std::vector<Mention> Mentions;
   /// Calls shaped like a retrieval, under a name that no library has.
@@ -64,8 +64,8 @@ struct Outline {
   bool touchesApi() const;
 
   /// \p Wanted are further names to list as mentions.
-  static Outline of(const std::string &Text, const api::Recognizer &Names,
-                    llvm::ArrayRef<std::string> Wanted = {});
+  static TokenScan of(const std::string &Text, const api::Recognizer &Names,
+                      llvm::ArrayRef<std::string> Wanted = {});
 };
 
 } // namespace cujit::cxx
