@@ -22,7 +22,7 @@ CxxFile::CxxFile(Context &Shared, std::string Path, const std::string &Text,
                  llvm::ArrayRef<std::string> Wanted,
                  cxx::KeptPreambles *Preambles)
     : Shared(Shared), Path(std::move(Path)), Names(Names), Wanted(Wanted),
-      Preambles(Preambles), Tokens(cxx::Outline::of(Text, Names, Wanted)),
+      Preambles(Preambles), Tokens(cxx::TokenScan::of(Text, Names, Wanted)),
       ConfiguresLibrary(StringRef(Text).contains("_GLIBCXX_")) {}
 
 cxx::Input CxxFile::inputFor(const std::string &File) {
@@ -38,7 +38,7 @@ std::vector<CxxFile::Step> CxxFile::includersOf(const std::string &Header) {
   for (const std::string &File :
        Tree.filesNaming(path::filename(Header), Header, /*InPython=*/false)) {
     const auto Text = llvm::expectedToOptional(Shared.read(File));
-    cxx::Outline Contents = cxx::Outline::of(Text.value_or(""), Names);
+    cxx::TokenScan Contents = cxx::TokenScan::of(Text.value_or(""), Names);
     const auto Line = llvm::find_if(Contents.Includes, [&](const auto &Entry) {
       const std::string Beside = joinPath(path::parent_path(File), Entry.Name);
       return path::filename(Entry.Name) == path::filename(Header) &&
@@ -140,7 +140,7 @@ void CxxFile::pinSkippedClass(const cxx::ParsedFile &Earlier,
   if (!Class)
     return;
   const std::string Header = absolutePath(Class->Path);
-  const cxx::Outline Contents = cxx::Outline::of(
+  const cxx::TokenScan Contents = cxx::TokenScan::of(
       llvm::expectedToOptional(Shared.read(Header)).value_or(""), Names,
       Class->Name);
   for (const Mention &Use : Contents.Mentions)
@@ -228,6 +228,8 @@ Expected<CxxFile::Parsed> CxxFile::chooseRoute(Route &Way,
   Expected<Parsed> Best = reach(Way, Target);
   if (!Best || !IsHeader || Faults(*Best).second == 0)
     return Best;
+  if (IsOnlyConsulted && !Faults(*Best).first)
+    return Best;
   if (!MayBeC) {
     Others = routesThroughIncluders();
   } else if (Others.empty()) {
@@ -249,6 +251,9 @@ Expected<CxxFile::Parsed> CxxFile::chooseRoute(Route &Way,
 
 void CxxFile::record(const cxx::ParsedFile &File) {
   HadErrors |= File.errorsIn(Path) > 0;
+  for (const Mention &Use : Tokens.Lookalikes)
+    if (File.isUndeclared(Use.Spelling))
+      Undeclared.insert(Use.Spelling);
   std::map<int, bool> ArmIsTaken;
   for (const Mention &Use : Tokens.Mentions) {
     const auto [Taken, IsNew] = ArmIsTaken.try_emplace(Use.Where.InArm);
@@ -329,15 +334,21 @@ std::vector<Site> CxxFile::retrievalSites() const {
                      : "it lies in code that is not analysed";
   };
   std::vector<Site> Sites;
-  for (const Mention &Use : Tokens.Mentions) {
+  auto Add = [&](const Mention &Use, StringRef Name, std::string Reason) {
     const unsigned End = Use.Where.Offset + Use.Spelling.size();
+    Sites.push_back({Name.str(),
+                     {Path, Use.Where.Offset, End},
+                     Verdict::Unknown,
+                     std::move(Reason),
+                     /*Provisional=*/true});
+  };
+  for (const Mention &Use : Tokens.Mentions)
     if (Use.What == Mention::Retrieval)
-      Sites.push_back({Use.Api->Name.str(),
-                       {Path, Use.Where.Offset, End},
-                       Verdict::Unknown,
-                       ReasonFor(Use),
-                       /*Provisional=*/true});
-  }
+      Add(Use, Use.Api->Name, ReasonFor(Use));
+  for (const Mention &Use : Tokens.Lookalikes)
+    if (Undeclared.count(Use.Spelling))
+      Add(Use, Use.Spelling,
+          "nothing declares it; if the build defines it, give the same -D");
   return Sites;
 }
 

@@ -13,7 +13,7 @@ public:
           const api::Recognizer &Names, llvm::ArrayRef<std::string> Wanted,
           cxx::KeptPreambles *Preambles = nullptr);
 
-  const cxx::Outline &outline() const { return Tokens; }
+  const cxx::TokenScan &tokens() const { return Tokens; }
 
   /// Parses the file, or for a header that does not stand alone an includer,
   /// with each set of macros that is needed, until \p Visit returns false.
@@ -23,6 +23,10 @@ public:
   /// Each retrieval call in the text, as provisional, with the likely reason
   /// why no parse would have a verdict on it.
   std::vector<Site> retrievalSites() const;
+
+  /// Nothing is reported in it, so a header with errors is not worth the parse
+  /// of an includer, which may be a whole library.
+  bool IsOnlyConsulted = false;
 
 private:
   /// A place that the preprocessor must reach.
@@ -55,10 +59,11 @@ private:
   const api::Recognizer &Names;
   std::vector<std::string> Wanted;
   cxx::KeptPreambles *Preambles;
-  cxx::Outline Tokens;
+  cxx::TokenScan Tokens;
   bool ConfiguresLibrary;
   std::set<int> Reached; ///< The arms that some parse took.
   std::set<std::tuple<std::string, std::set<std::string>, bool>> TriedMends;
+  std::set<std::string> Undeclared; ///< Of the lookalikes.
   bool HadErrors = false;
   bool HitLimit = false;
 };
