@@ -14,8 +14,10 @@ extern "C" {
 int compileKernel(const char *Source, const char *Name, const char *Arch,
                   int Debug);
 
+/* NOLINTBEGIN(readability-redundant-declaration): Harness.h has them too. */
 void useCode(const void *Code, size_t Size);
 void useText(const char *Ptx);
+/* NOLINTEND(readability-redundant-declaration) */
 /* Prints a digest of the bytes. */
 void observe(const char *Label, const void *Bytes, size_t Size);
 
