@@ -16,7 +16,7 @@ namespace fs = llvm::sys::fs;
 
 namespace cujit::fix {
 
-void Draft::applyOne(const Edit &Change) {
+void EditedFile::applyOne(const Edit &Change) {
   auto Growth = [](const Edit &E) {
     return static_cast<int64_t>(E.Text.size()) - (E.Where.End - E.Where.Begin);
   };
@@ -47,7 +47,7 @@ void Draft::applyOne(const Edit &Change) {
   Current.replace(Begin, End - Begin, Change.Text);
 }
 
-Location Draft::originOf(const Location &Where) const {
+Location EditedFile::originOf(const Location &Where) const {
   Location Origin = Where;
   int64_t Shift = 0;
   for (const Edit &Change : Total) {
@@ -63,7 +63,7 @@ Location Draft::originOf(const Location &Where) const {
   return Origin;
 }
 
-llvm::Error Draft::apply(std::vector<Edit> Edits) {
+llvm::Error EditedFile::apply(std::vector<Edit> Edits) {
   std::set<std::pair<Location, std::string>> Seen;
   llvm::erase_if(Edits, [&](const Edit &Change) {
     return !Seen.emplace(Change.Where, Change.Text).second;
@@ -89,7 +89,7 @@ namespace {
 /// A complete copy of the new text beside the file, removed unless it is used.
 class Replacement {
 public:
-  explicit Replacement(const Draft &File) : File(File) {}
+  explicit Replacement(const EditedFile &File) : File(File) {}
   Replacement(const Replacement &) = delete;
   ~Replacement() {
     if (!Copy.empty())
@@ -100,7 +100,7 @@ public:
   bool isFileUnchanged() const;
   std::error_code commit();
 
-  const Draft &File;
+  const EditedFile &File;
 
 private:
   llvm::SmallString<256> Target;
@@ -171,10 +171,10 @@ std::error_code Replacement::commit() {
   return Problem;
 }
 
-std::optional<FileError> save(llvm::ArrayRef<const Draft *> Files) {
+std::optional<FileError> save(llvm::ArrayRef<const EditedFile *> Files) {
   const SignalGuard Guard;
   std::deque<Replacement> Ready;
-  for (const Draft *File : Files)
+  for (const EditedFile *File : Files)
     if (const std::error_code Problem = Ready.emplace_back(*File).prepare())
       return FileError{File->path(), Problem.message()};
   for (const Replacement &Next : Ready)

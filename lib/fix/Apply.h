@@ -9,9 +9,9 @@
 namespace cujit::fix {
 
 /// A file's text through several rounds of edits.
-class Draft {
+class EditedFile {
 public:
-  Draft(std::string Path, const std::string &Text)
+  EditedFile(std::string Path, const std::string &Text)
       : Path(std::move(Path)), Original(Text), Current(Text) {}
 
   /// Applies edits of text(), equal ones once, and insertions at one place in
@@ -38,7 +38,7 @@ private:
 
 /// Replaces each file atomically, through links and with its permissions.
 /// Replaces none if one cannot be written or has changed since it was read.
-std::optional<FileError> save(llvm::ArrayRef<const Draft *> Files);
+std::optional<FileError> save(llvm::ArrayRef<const EditedFile *> Files);
 
 } // namespace cujit::fix
 

@@ -13,7 +13,7 @@ namespace cujit::fix {
 namespace {
 /// The code after some rewrites.
 struct Version {
-  std::map<std::string, Draft> Drafts;
+  std::map<std::string, EditedFile> Edited;
   std::vector<Finding> Findings;
   /// For each finding, the one of the original code that it is.
   std::vector<size_t> Origins;
@@ -61,8 +61,8 @@ static bool touch(const Location &A, const Location &B) {
 }
 
 static Location originOf(const Version &Code, const Location &Where) {
-  const auto File = Code.Drafts.find(Where.Path);
-  return File == Code.Drafts.end() ? Where : File->second.originOf(Where);
+  const auto File = Code.Edited.find(Where.Path);
+  return File == Code.Edited.end() ? Where : File->second.originOf(Where);
 }
 
 Mender::Mender(std::vector<Finding> &Original, Rereader &Host)
@@ -138,7 +138,7 @@ llvm::Error Mender::compare(const Version &Next,
   if (!Diagnostics.empty())
     if (const auto New = firstExtra(std::move(Diagnostics), Host.diagnostics()))
       return llvm::createStringError("it makes the parser say: " + *New);
-  for (const auto &[Path, File] : Next.Drafts)
+  for (const auto &[Path, File] : Next.Edited)
     if (firstExtra(Host.commentsIn(Path, File.original()),
                    Host.commentsIn(Path, File.text())))
       return llvm::createStringError("it loses a comment");
@@ -150,14 +150,14 @@ llvm::Expected<Version> Mender::attempt(ArrayRef<size_t> Chosen) {
   for (const size_t Index : Chosen)
     for (const Edit &Change : Now.Findings[Index].Repair->Edits)
       Edits[Change.Where.Path].push_back(Change);
-  Version Next{Now.Drafts, {}, {}};
+  Version Next{Now.Edited, {}, {}};
   for (auto &[Path, Changes] : Edits)
     if (llvm::Error Problem =
-            Next.Drafts.try_emplace(Path, Path, Host.textOf(Path))
+            Next.Edited.try_emplace(Path, Path, Host.textOf(Path))
                 .first->second.apply(std::move(Changes)))
       return Problem;
   Texts Changed;
-  for (const auto &[Path, File] : Next.Drafts)
+  for (const auto &[Path, File] : Next.Edited)
     Changed[Path] = File.text();
   llvm::Expected<Reading> After = Host.reread(Changed);
   if (!After)
@@ -227,7 +227,7 @@ void Mender::attachFixes() {
   std::map<std::tuple<std::string, std::string>, std::vector<unsigned>> Earlier;
   for (const auto &[Index, Each] : llvm::enumerate(Steps)) {
     for (const Location &Place : Each.Places) {
-      const std::vector<Edit> &All = Now.Drafts.at(Place.Path).edits();
+      const std::vector<Edit> &All = Now.Edited.at(Place.Path).edits();
       for (auto At = llvm::partition_point(
                All, [&](const Edit &E) { return E.Where.End < Place.Begin; });
            At != All.end() && touch(At->Where, Place); ++At)
@@ -240,7 +240,7 @@ void Mender::attachFixes() {
     Before.push_back(Index);
   }
   std::map<unsigned, Fix> Fixes;
-  for (const auto &[Path, File] : Now.Drafts)
+  for (const auto &[Path, File] : Now.Edited)
     for (const Edit &Change : File.edits())
       Fixes[Groups.findLeader(Owners.at(&Change))].Edits.push_back(Change);
   for (const auto &[Index, Each] : llvm::enumerate(Steps))

@@ -22,7 +22,7 @@ static std::string spliced(const std::string &Text,
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   FuzzedDataProvider Input(Data, Size);
-  fix::Draft File("file", "The quick brown fox jumps over the lazy dog.");
+  fix::EditedFile File("file", "The quick brown fox jumps over the lazy dog.");
   while (Input.remaining_bytes() > 0) {
     const std::string Before = File.text();
     const bool Wild = Input.ConsumeBool();

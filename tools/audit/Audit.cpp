@@ -149,7 +149,7 @@ bool Audit::mendOnce() {
     const auto Text = llvm::expectedToOptional(Shared.read(Path));
     if (!Text)
       continue;
-    fix::Draft &File = Drafts.try_emplace(Path, Path, *Text).first->second;
+    fix::EditedFile &File = Edited.try_emplace(Path, Path, *Text).first->second;
     if (llvm::Error Problem = File.apply(Edits[Path]))
       WriteErrors.push_back(
           {Path, "not fixed: " + llvm::toString(std::move(Problem))});
@@ -168,22 +168,22 @@ void Audit::mend() {
 }
 
 void Audit::save() {
-  std::vector<std::vector<const fix::Draft *>> Groups(1);
-  for (const auto &[Path, File] : Drafts)
+  std::vector<std::vector<const fix::EditedFile *>> Groups(1);
+  for (const auto &[Path, File] : Edited)
     if (File.text() != File.original())
       (Entangled.count(Path) ? Groups.front() : Groups.emplace_back())
           .push_back(&File);
   std::set<std::string> Unwritten;
-  for (const std::vector<const fix::Draft *> &Group : Groups) {
+  for (const std::vector<const fix::EditedFile *> &Group : Groups) {
     const std::optional<FileError> Problem = fix::save(Group);
     if (!Problem)
       continue;
     WriteErrors.push_back({Problem->Path, "not fixed: " + Problem->Message});
-    for (const fix::Draft *File : Group)
+    for (const fix::EditedFile *File : Group)
       Unwritten.insert(File->path());
   }
   for (const std::string &Path : Unwritten) {
-    Drafts.erase(Path);
+    Edited.erase(Path);
     Shared.dropUnsaved(Path);
   }
   if (!Unwritten.empty())
@@ -192,7 +192,7 @@ void Audit::save() {
 
 unsigned Audit::fixed() const {
   unsigned Count = 0;
-  for (const auto &[Path, File] : Drafts)
+  for (const auto &[Path, File] : Edited)
     if (File.text() != File.original() && FixedIn.count(Path))
       Count += FixedIn.at(Path);
   return Count;

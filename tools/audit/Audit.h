@@ -27,8 +27,10 @@ public:
 
   /// What was found in the selected files, as they stand in memory.
   Report report() const;
-  const std::map<std::string, fix::Draft> &drafts() const { return Drafts; }
-  /// The number of findings that the drafts mend.
+  const std::map<std::string, fix::EditedFile> &editedFiles() const {
+    return Edited;
+  }
+  /// The number of findings that the edits mend.
   unsigned fixed() const;
 
 private:
@@ -40,7 +42,7 @@ private:
   const Selection &Files;
   AuditOptions Options;
   std::vector<Report> Reports; ///< One for each candidate.
-  std::map<std::string, fix::Draft> Drafts;
+  std::map<std::string, fix::EditedFile> Edited;
   std::map<std::string, unsigned> FixedIn;
   /// Files that share a fix, and so are written together or not at all.
   std::set<std::string> Entangled;

@@ -173,14 +173,14 @@ static report::Sources sourcesOf(const audit::Context &Shared) {
   return Files;
 }
 
-static void printDrafts(const audit::Audit &Run) {
+static void printEdits(const audit::Audit &Run) {
   report::Sources Files(audit::absolutePath("."));
   Report Changes;
-  for (const auto &[Path, Draft] : Run.drafts()) {
-    Files.add(Path, Draft.original());
+  for (const auto &[Path, File] : Run.editedFiles()) {
+    Files.add(Path, File.original());
     Finding &Change = Changes.Findings.emplace_back();
     Change.Where.Path = Path;
-    Change.Repair.emplace().Edits = Draft.edits();
+    Change.Repair.emplace().Edits = File.edits();
   }
   report::printDiff(Changes, Files, outs());
 }
@@ -263,7 +263,7 @@ static ExitStatus check(audit::Context &Shared) {
   Info.ListSites = Sites;
   if (Diff) {
     Run.mend();
-    printDrafts(Run);
+    printEdits(Run);
   } else {
     report::print(OutputFormat, Result, Info, Files, outs());
   }

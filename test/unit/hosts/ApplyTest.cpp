@@ -12,26 +12,26 @@ static Edit edit(unsigned Begin, unsigned End, std::string Text) {
   return {{"file", Begin, End}, std::move(Text)};
 }
 
-static bool applies(Draft &File, std::vector<Edit> Edits) {
+static bool applies(EditedFile &File, std::vector<Edit> Edits) {
   return !llvm::errorToBool(File.apply(std::move(Edits)));
 }
 
-TEST(Draft, AppliesEqualEditsOnceAndInsertionsInOrder) {
-  Draft File("file", "abc");
+TEST(EditedFile, AppliesEqualEditsOnceAndInsertionsInOrder) {
+  EditedFile File("file", "abc");
   ASSERT_TRUE(applies(File, {edit(1, 2, "B"), edit(1, 1, "2"), edit(1, 1, "1"),
                              edit(1, 2, "B"), edit(1, 1, "2")}));
   EXPECT_EQ(File.text(), "a21Bc");
 }
 
-TEST(Draft, RefusesOverlapsAndChangesNothing) {
-  Draft File("file", "abcdef");
+TEST(EditedFile, RefusesOverlapsAndChangesNothing) {
+  EditedFile File("file", "abcdef");
   EXPECT_FALSE(applies(File, {edit(0, 3, "x"), edit(2, 4, "y")}));
   EXPECT_FALSE(applies(File, {edit(0, 1, "x"), edit(5, 7, "y")}));
   EXPECT_EQ(File.text(), "abcdef");
 }
 
-TEST(Draft, ComposesRounds) {
-  Draft File("file", "one two three");
+TEST(EditedFile, ComposesRounds) {
+  EditedFile File("file", "one two three");
   ASSERT_TRUE(applies(File, {edit(0, 3, "1"), edit(8, 13, "third")}));
   ASSERT_TRUE(applies(File, {edit(7, 11, "ird!")}));
   EXPECT_EQ(File.text(), "1 two tird!");
@@ -46,13 +46,13 @@ protected:
   }
   void TearDown() override { EXPECT_FALSE(fs::remove_directories(Folder)); }
 
-  Draft draft(llvm::StringRef Name) {
-    Draft File((Folder + "/" + Name).str(), "old");
+  EditedFile edited(llvm::StringRef Name) {
+    EditedFile File((Folder + "/" + Name).str(), "old");
     std::ofstream(File.path()) << "old";
     EXPECT_TRUE(applies(File, {edit(0, 3, "new")}));
     return File;
   }
-  static std::string onDisk(const Draft &File) {
+  static std::string onDisk(const EditedFile &File) {
     return (*llvm::MemoryBuffer::getFile(File.path()))->getBuffer().str();
   }
   size_t filesInFolder() const {
@@ -69,16 +69,16 @@ protected:
 } // namespace
 
 TEST_F(Save, ReplacesEveryFile) {
-  const Draft First = draft("a");
-  const Draft Second = draft("b");
+  const EditedFile First = edited("a");
+  const EditedFile Second = edited("b");
   EXPECT_FALSE(save({&First, &Second}));
   EXPECT_EQ(onDisk(First) + onDisk(Second), "newnew");
   EXPECT_EQ(filesInFolder(), 2U);
 }
 
 TEST_F(Save, ReplacesNoneIfOneChangedSinceItWasRead) {
-  const Draft First = draft("a");
-  const Draft Second = draft("b");
+  const EditedFile First = edited("a");
+  const EditedFile Second = edited("b");
   std::ofstream(Second.path()) << "own";
   const std::optional<FileError> Problem = save({&First, &Second});
   ASSERT_TRUE(Problem);
