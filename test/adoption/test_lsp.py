@@ -126,6 +126,90 @@ def test_saving_picks_up_settings_and_headers(client, tmp_path):
     assert save(tmp_path / ".cujit-tidy", "Checks: -cujit-undersized-buffer\n") == []
 
 
+PYTHON_CALLER = """\
+from cuda.bindings import nvrtc
+from room import room_for
+
+
+def ptx_of(program):
+    err, size = nvrtc.nvrtcGetPTXSize(program)
+    ptx = room_for(size)
+    (err,) = nvrtc.nvrtcGetPTX(program, ptx)
+    return ptx
+"""
+CXX_CALLER = """\
+#include "room.h"
+#include <nvrtc.h>
+
+char *ptxOf(nvrtcProgram program) {
+  size_t size = 0;
+  if (nvrtcGetPTXSize(program, &size) != NVRTC_SUCCESS)
+    return nullptr;
+  char *ptx = roomFor(size);
+  nvrtcGetPTX(program, ptx);
+  return ptx;
+}
+"""
+CXX_HELPER = "char *roomFor(unsigned long size) { return new char[size - 0]; }\n"
+HELPERS = {
+    "room.py": "def room_for(size):\n    return bytearray(size - 0)\n",
+    "room.h": "inline " + CXX_HELPER,
+    "room.cpp": CXX_HELPER,
+}
+SHORT = ["cujit-undersized-buffer"]
+
+
+class Helped:
+    """An open caller, and on disk a sound helper that makes its buffer."""
+
+    def __init__(self, client, folder, name):
+        self.client, self.helper, self.sound = client, folder / name, HELPERS[name]
+        # As long as the sound text, so that sizes do not tell them apart.
+        self.faulty = self.sound.replace("- 0", "- 1")
+        self.caller = folder / ("jit.py" if name == "room.py" else "jit.cpp")
+        self.text = PYTHON_CALLER if name == "room.py" else CXX_CALLER
+        (folder / "room.h").write_text("char *roomFor(unsigned long size);\n")
+        self.helper.write_text(self.sound)
+        self.caller.write_text(self.text)
+
+    def check(self):
+        return codes(self.client.check(self.caller, self.text))
+
+    def after_typing(self, text):
+        self.client.set_text(self.helper, text)
+        return codes(self.client.next_diagnostics(self.caller))
+
+
+@pytest.fixture(params=HELPERS)
+def helped(request, client, tmp_path):
+    return Helped(client, tmp_path, request.param)
+
+
+def test_an_unsaved_helper_changes_its_callers_diagnostics(client, helped):
+    assert helped.check() == []
+    assert helped.after_typing(helped.faulty) == SHORT
+    assert helped.after_typing(helped.sound) == []
+    assert helped.after_typing(helped.faulty) == SHORT
+    document = {"uri": helped.helper.as_uri()}
+    client.notify("textDocument/didClose", {"textDocument": document})
+    assert client.next_diagnostics(helped.caller) == []
+
+
+def test_a_helper_that_is_only_in_the_editor_is_found(helped):
+    helped.helper.write_text("")
+    assert helped.check() == []
+    assert helped.after_typing(helped.faulty) == SHORT
+
+
+def test_unsaved_helpers_outlast_a_crash(client, helped):
+    assert helped.check() == []
+    assert helped.after_typing(helped.faulty) == SHORT
+    (worker,) = run("pgrep", "-P", client.process.pid).stdout.split()
+    os.kill(int(worker), signal.SIGKILL)
+    helped.check()
+    assert helped.check() == SHORT
+
+
 def test_nolint_in_the_buffer_counts(client, tmp_path):
     path, text = tmp_path / "jit.py", sample("jit.py")
     path.write_text(text)

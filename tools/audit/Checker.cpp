@@ -25,14 +25,18 @@ Checker::create(CheckerOptions Options) {
   return std::unique_ptr<Checker>(new Checker(std::move(Self)));
 }
 
-Report Checker::checkBuffer(StringRef Path, StringRef Text) {
+void Checker::setBuffer(StringRef Path, StringRef Text) {
   Self->Shared->setUnsaved(Path, Text.str());
-  Report Result = checkFile(*Self->Shared, Path.str(), &Self->Preambles[Path]);
-  Self->Shared->dropUnsaved(Path);
-  return Result;
 }
 
-void Checker::closeBuffer(StringRef Path) { Self->Preambles.erase(Path); }
+Report Checker::checkBuffer(StringRef Path) {
+  return checkFile(*Self->Shared, Path.str(), &Self->Preambles[Path]);
+}
+
+void Checker::closeBuffer(StringRef Path) {
+  Self->Shared->dropUnsaved(Path);
+  Self->Preambles.erase(Path);
+}
 
 void Checker::refresh() { Self->Shared->refresh(); }
 

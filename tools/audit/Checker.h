@@ -33,13 +33,16 @@ public:
   static llvm::Expected<std::unique_ptr<Checker>> create(CheckerOptions);
   ~Checker();
 
-  /// Checks \p Text as if it were saved at \p Path, which is absolute; other
-  /// files are read from disk. The report may hold findings in other files
-  /// and, marked, suppressed ones. It is empty if the language is not supported
-  /// or no API is named. The file's leading includes are parsed once and kept.
-  Report checkBuffer(llvm::StringRef Path, llvm::StringRef Text);
+  /// Makes \p Text stand in for the file at \p Path, which is absolute, in
+  /// the checks of every file.
+  void setBuffer(llvm::StringRef Path, llvm::StringRef Text);
 
-  /// Frees what checkBuffer kept for \p Path.
+  /// The report may hold findings in other files and, marked, suppressed ones.
+  /// It is empty if the language is not supported or no API is named. The
+  /// file's leading includes are parsed once and kept.
+  Report checkBuffer(llvm::StringRef Path);
+
+  /// Frees what was kept for \p Path, which is then read from disk again.
   void closeBuffer(llvm::StringRef Path);
 
   /// Forgets settings, databases and folder listings, after files were saved.

@@ -136,11 +136,8 @@ std::vector<std::string> Project::filesNaming(StringRef Word, StringRef From,
   if (IsNew) {
     std::vector<char> Holds(Searched.Files.size());
     inParallel(Holds.size(), Threads, [&](size_t Index, Reader &Files) {
-      const std::string &Path = Searched.Files[Index];
-      const auto Edited = Unsaved.find(Path);
       const std::optional<StringRef> Text =
-          Edited != Unsaved.end() ? StringRef(Edited->second)
-                                  : llvm::expectedToOptional(Files.read(Path));
+          llvm::expectedToOptional(Files.read(Searched.Files[Index]));
       Holds[Index] = Text && holdsWord(*Text, Word);
     });
     for (size_t Index = 0; Index < Holds.size(); ++Index)
@@ -148,6 +145,12 @@ std::vector<std::string> Project::filesNaming(StringRef Word, StringRef From,
         Slot->second.push_back(Searched.Files[Index]);
   }
   std::vector<std::string> Result = Slot->second;
+  // Unsaved texts change, so only what is on disk is remembered.
+  llvm::erase_if(Result,
+                 [&](StringRef Path) { return Unsaved.contains(Path); });
+  for (const auto &[Path, Text] : Unsaved)
+    if (holdsWord(Text, Word) && llvm::is_contained(Searched.Files, Path))
+      Result.push_back(Path.str());
   llvm::sort(Result, nearestTo(From));
   return Result;
 }

@@ -57,6 +57,8 @@ private:
   void onCodeAction(const llvm::lsp::CodeActionParams &Params,
                     Callback<json::Value> Reply);
 
+  void noteEdit(const URIForFile &Uri, StringRef Text);
+  void makeAllDue();
   const Review &review(const URIForFile &Uri, Document &Open);
   void publish(const URIForFile &Uri, int64_t Version, json::Array Diagnostics);
   json::Value toJson(Action Offer, const URIForFile &Uri,
@@ -142,7 +144,7 @@ void Server::onShutdown(const NoParams &, Callback<std::nullptr_t> Reply) {
 void Server::onOpen(const llvm::lsp::DidOpenTextDocumentParams &Params) {
   const llvm::lsp::TextDocumentItem &Item = Params.textDocument;
   Documents[Item.uri] = {Item.text, Item.version, std::nullopt};
-  LastEdited = Item.uri;
+  noteEdit(Item.uri, Item.text);
 }
 
 void Server::onChange(const llvm::lsp::DidChangeTextDocumentParams &Params) {
@@ -153,8 +155,7 @@ void Server::onChange(const llvm::lsp::DidChangeTextDocumentParams &Params) {
   Open.Version = Params.textDocument.version;
   if (!Params.contentChanges.empty())
     Open.Text = Params.contentChanges.back().text;
-  Open.Latest.reset();
-  LastEdited = Found->first;
+  noteEdit(Found->first, Open.Text);
 }
 
 void Server::onClose(const llvm::lsp::DidCloseTextDocumentParams &Params) {
@@ -164,11 +165,22 @@ void Server::onClose(const llvm::lsp::DidCloseTextDocumentParams &Params) {
   publish(Found->first, Found->second.Version, {});
   Checker.closeBuffer(Found->first.file());
   Documents.erase(Found);
+  makeAllDue();
+}
+
+void Server::onFilesChanged(const NoParams &) {
+  Checker.refresh();
+  makeAllDue();
+}
+
+void Server::noteEdit(const URIForFile &Uri, StringRef Text) {
+  Checker.setBuffer(Uri.file(), Text);
+  LastEdited = Uri;
+  makeAllDue();
 }
 
 /// Any file may be a header, a helper's module or the settings of an open one.
-void Server::onFilesChanged(const NoParams &) {
-  Checker.refresh();
+void Server::makeAllDue() {
   for (Document &Open : llvm::make_second_range(Documents))
     Open.Latest.reset();
 }
@@ -228,8 +240,7 @@ void Server::publish(const URIForFile &Uri, int64_t Version,
 
 const Review &Server::review(const URIForFile &Uri, Document &Open) {
   if (!Open.Latest) {
-    Open.Latest.emplace(Uri, Open.Text,
-                        Checker.checkBuffer(Uri.file(), Open.Text));
+    Open.Latest.emplace(Uri, Open.Text, Checker.checkBuffer(Uri.file()));
     publish(Uri, Open.Version, Open.Latest->diagnostics());
   }
   return *Open.Latest;

@@ -69,7 +69,9 @@ static std::string withoutDots(StringRef Path) {
 static vfs::Status madeUpStatus(StringRef Path, fs::file_type Type,
                                 StringRef Text) {
   const fs::UniqueID Identity(UINT64_MAX, llvm::xxh3_64bits(withoutDots(Path)));
-  return {Path, Identity, {}, 0, 0, Text.size(), Type, fs::all_read};
+  // A kept preamble tells that a header has changed by its size and time.
+  const auto Time = llvm::sys::toTimePoint(llvm::xxh3_64bits(Text) >> 33);
+  return {Path, Identity, Time, 0, 0, Text.size(), Type, fs::all_read};
 }
 
 const std::string *HeaderFileSystem::textOf(StringRef Path) {
