@@ -71,7 +71,8 @@ public:
 private:
   void checkNull(const ApiCall &Call, const State &S) {
     const std::string Name = nameOf(S, Call.HandleValue, "the handle");
-    if (Call.Fn->CrashesOnNull) {
+    const bool Crashes = Call.Fn->CrashesOnNull;
+    if (Crashes && Call.Fn->Lib == api::Library::Nvrtc) {
       if (mayCrashOnNull(S))
         submit(draft(Call.At, S, Severity::Error,
                      Name + " is null on this path, which crashes " +
@@ -80,9 +81,10 @@ private:
                          "those releases"));
       return;
     }
-    Draft Found = draft(Call.At, S, Severity::Warning,
-                        Name + " is null on this path, so " + Call.Fn->Name +
-                            " can only fail; pass a live handle");
+    Draft Found = draft(
+        Call.At, S, Crashes ? Severity::Error : Severity::Warning,
+        Name + " is null on this path, so " + Call.Fn->Name +
+            (Crashes ? " crashes" : " can only fail") + "; pass a live handle");
     // Error handling that tries the handle anyway only gets one more error.
     // A null member may go with calls that its object never makes.
     Found.StrictOnly =

@@ -19,6 +19,7 @@ FILES = {
     "nvPTXCompiler": "libnvptxcompiler.so",
     "nvFatbin": "libnvfatbin.so",
     "the runtime": "libcudart.so",
+    "hiprtc": "libhiprtc.so",
 }
 COUNTED = {
     "OptionCount": "Options",

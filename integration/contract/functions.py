@@ -12,7 +12,7 @@ from pathlib import Path
 from suite.outcome import Unsupported, require, run_tool
 
 from . import recipes as make
-from .api import Api
+from .api import Api, Row
 from .recipes import ARCH, VIRTUAL_ARCH
 
 Scenario = Callable[[Api], None]
@@ -202,6 +202,16 @@ def fatbin_from_host_object(api: Api) -> None:
     require(reply.status, "an object of size 0 was accepted")
 
 
+@holds("nvFatbinAddIndex")
+def fatbin_from_index(api: Api) -> None:
+    handle = make.new_fatbin(api)
+    for size, error in ((0, "EMPTY_INPUT"), (64, "INVALID_INDEX")):
+        reply = api.attempt(
+            "nvFatbinAddIndex", Handle=handle, code="x" * 64, size=size, identifier="x"
+        )
+        require(reply.status == api.constant(f"NVFATBIN_ERROR_{error}"), f"{reply}")
+
+
 @holds("nvFatbinAddTileIR")
 def fatbin_from_tile_ir(api: Api) -> None:
     code = api.fetch("nvrtcGetTileIR", make.tile_program(api))
@@ -211,6 +221,19 @@ def fatbin_from_tile_ir(api: Api) -> None:
         "nvFatbinAddTileIR", Handle=handle, code=code, size=len(code), identifier="tile"
     )
     require(len(api.fetch("nvFatbinGet", handle)) > before, "nothing was added")
+
+
+def status_for_null_handle(api: Api, row: Row) -> int:
+    """Negative for the signal that ended the call."""
+    roles = [parameter["role"] for parameter in row["parameters"]]
+    given = {"String": "name", "Destination": ctypes.create_string_buffer(8)}
+    given = {role: value for role, value in given.items() if role in roles}
+    if (child := os.fork()) == 0:
+        try:
+            os._exit(api.attempt(row["name"], Handle=0, **given).status)
+        finally:
+            os._exit(255)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 def check_null_handles(api: Api) -> None:
@@ -223,14 +246,7 @@ def check_null_handles(api: Api) -> None:
             api.symbol(row["name"])
         except Unsupported:
             continue
-        given = {"String": "name", "Destination": ctypes.create_string_buffer(8)}
-        given = {role: value for role, value in given.items() if role in roles}
-        if (child := os.fork()) == 0:
-            try:
-                os._exit(api.attempt(row["name"], Handle=0, **given).status)
-            finally:
-                os._exit(255)
-        found = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        found = status_for_null_handle(api, row)
         crashes = row["crashes_on_null"] and api.version < NULL_IS_CHECKED_FROM
         error = api.constant("NVRTC_ERROR_INVALID_PROGRAM")
         expected = -signal.SIGSEGV if crashes else error

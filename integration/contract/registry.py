@@ -7,27 +7,28 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from suite.outcome import Failure, Unsupported, require, require_failure
+from suite.outcome import Failure, require, require_failure
 
-from . import claims, declarations, functions, options, outputs
+from . import claims, declarations, functions, hip, options, outputs
 from . import driver as _driver  # noqa: F401 (registers its scenarios)
 from .api import Api
 
 UNSUPPORTED_STATUS = 77
 ROCM = ("hiprtc", "HIP")
 NEED_GPU = ("the driver", "the runtime")
+#: NVIDIA provides no way to make an index.
+NO_VALID_INPUT = ("nvFatbinAddIndex",)
 
 
 @dataclass(frozen=True)
 class Test:
     action: Callable[[Api], None]
     needs_gpu: bool = False
+    is_rocm: bool = False
 
 
 def _check_row(api: Api, name: str) -> None:
     row = api.row(name)
-    if row["library"] in ROCM:
-        raise Unsupported("this row describes ROCm, which the suite does not run")
     output = row["output"]
     if output and output["getter"] in outputs.STATES:
         outputs.check_output(api, output)
@@ -35,7 +36,10 @@ def _check_row(api: Api, name: str) -> None:
         functions.SCENARIOS[name](api)
     else:
         raise Failure(f"{name} is in the catalog but has no contract test")
-    require(name in api.succeeded, f"the test of {name} never called it with success")
+    require(
+        name in api.succeeded or name in NO_VALID_INPUT,
+        f"the test of {name} never called it with success",
+    )
 
 
 def _check_controls(api: Api) -> None:
@@ -56,6 +60,7 @@ def tests(catalog: dict[str, Any]) -> dict[str, Test]:
     found = {
         "controls": Test(_check_controls),
         "null-handle": Test(functions.check_null_handles),
+        "hiprtc-null-handle": Test(hip.check_null_handles, is_rocm=True),
         "include-lookup": Test(claims.check_include_lookup),
         "compile-order": Test(claims.check_compile_order),
         "options/nvrtc": Test(options.check_nvrtc_options),
@@ -64,7 +69,8 @@ def tests(catalog: dict[str, Any]) -> dict[str, Test]:
     for library in catalog["libraries"]:
         stem = library["header"].rpartition("/")[2]
         found[f"header/{stem}"] = Test(
-            partial(declarations.check_header, library=library)
+            partial(declarations.check_header, library=library),
+            is_rocm=library["name"] in ROCM,
         )
         if library["snake_module"] or library["name"] in declarations.PLAIN_MODULES:
             found[f"bindings/{stem}"] = Test(
@@ -74,5 +80,7 @@ def tests(catalog: dict[str, Any]) -> dict[str, Test]:
         # The test of a getter covers its size query.
         if not row["output"] or row["output"]["query"] != row["name"]:
             action = partial(_check_row, name=row["name"])
-            found[row["name"]] = Test(action, row["library"] in NEED_GPU)
+            found[row["name"]] = Test(
+                action, row["library"] in NEED_GPU, row["library"] in ROCM
+            )
     return found

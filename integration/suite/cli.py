@@ -55,6 +55,12 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
         "for a bundle, $CUDA_HOME or /usr/local/cuda)",
     )
     parser.add_argument(
+        "--rocm",
+        metavar="DIR",
+        type=lambda text: Path(text).resolve(),
+        help="ROCm, for hiprtc's contract tests; scripts/install-hip provides one",
+    )
+    parser.add_argument(
         "--python",
         help="the interpreter with the bindings (default: scripts/install-cuda's; "
         "for a bundle, $CUDA_PYTHON or this one)",
@@ -134,7 +140,7 @@ def run_bundle(args: argparse.Namespace) -> int:
         compiler = os.environ.get("CXX", "c++")
         # Tests run in folders of their own.
         python = os.path.abspath(python) if os.sep in python else python
-        machine = Machine(SUITE, Path(work), compiler, python, first, gpu)
+        machine = Machine(SUITE, Path(work), compiler, python, first, gpu, args.rocm)
         others = [replace(machine, cuda=cuda) for cuda in rest]
         for host in (machine, *others):
             host.provide_libraries()
@@ -147,12 +153,16 @@ def delegate(bundle: Path, args: argparse.Namespace) -> int:
     require(is_bundle(bundle), f"{bundle} is not a bundle; write one with --prepare")
     options = [f"--cuda={root}" for root in args.cuda or []]
     options += [f"--python={args.python}"] * bool(args.python)
+    options += [f"--rocm={args.rocm}"] * bool(args.rocm)
     options += ["--require-gpu"] * args.require_gpu
     options += ["--", *args.lit] * bool(args.lit)
     return subprocess.call([sys.executable, "-B", bundle / "run", *options])
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.rocm:
+        library = args.rocm / "lib/libhiprtc.so"
+        require(library.exists(), f"--rocm: {library} does not exist")
     if args.bundle:
         return delegate(args.bundle, args)
     if is_bundle(SUITE):

@@ -85,6 +85,8 @@ class Machine:
     python: str
     cuda: Cuda
     gpu: Gpu | None
+    #: Only the contract tests use it.
+    rocm: Path | None = None
 
     @property
     def sm(self) -> int:

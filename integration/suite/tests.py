@@ -39,11 +39,15 @@ def check_case(machine: Machine, case: Case, launch: bool) -> None:
 def check_contract(machine: Machine, name: str) -> None:
     """Each test has a process of its own, which loads one release of CUDA."""
     compiler = [machine.compiler, *machine.cuda.include_flags]
+    libraries = machine.library_dirs
+    if machine.rocm:
+        compiler.append(f"-idirafter{machine.rocm}/include")
+        libraries.append(machine.rocm / "lib")
     done = subprocess.run(
         [machine.python, "-B", "-m", "contract", name, machine.cuda.version, *compiler],
         cwd=machine.work,
         env=machine.environment()
-        | {"CUJIT_LIBRARY_DIRS": ":".join(map(str, machine.library_dirs))},
+        | {"CUJIT_LIBRARY_DIRS": ":".join(map(str, libraries))},
         capture_output=True,
         text=True,
         errors="replace",
@@ -75,11 +79,12 @@ def entries(machine: Machine, other_releases: list[Machine]) -> Iterator[Entry]:
         action = partial(check_control, machine, control)
         yield Entry(f"control/{control.name}", action, control.launch)
     for name, test in registry.tests(catalog).items():
-        # There is one driver and one set of bindings, whatever the release.
-        once = test.needs_gpu or name.startswith("bindings/")
+        # There is one driver, ROCm and set of bindings, whatever the release.
+        once = test.needs_gpu or test.is_rocm or name.startswith("bindings/")
         for host in [machine] if once else [machine, *other_releases]:
             action = partial(check_contract, host, name)
-            yield Entry(f"contract/{host.cuda.version}/{name}", action, test.needs_gpu)
+            release = "rocm" if test.is_rocm else host.cuda.version
+            yield Entry(f"contract/{release}/{name}", action, test.needs_gpu)
 
 
 class Format(lit.formats.TestFormat):  # type: ignore[misc]

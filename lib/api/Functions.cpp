@@ -42,6 +42,13 @@ public:
         .Fetches = Kept;
   }
 
+  /// Marks the functions so far that take the current handle by value.
+  void allCrashOnNull() {
+    for (Function &Row : Rows)
+      if (Row.position(Role::Handle) && Row.Parameters[0].Type == Handle.Type)
+        Row.CrashesOnNull = true;
+  }
+
   const Output *keep(const Output &Out) { return &Outputs.emplace_back(Out); }
   llvm::ArrayRef<Function> rows() const { return Rows; }
 
@@ -152,6 +159,7 @@ static void addNvFatbin(Table &T) {
   T.method("nvFatbinAddPTX", A::AddInput, {{"const char *", "code"}, Size, Arch, Identifier, CommandLine}, "add_ptx");
   T.method("nvFatbinAddCubin", A::AddInput, {Code, Size, Arch, Identifier}, "add_cubin");
   T.method("nvFatbinAddLTOIR", A::AddInput, {Code, Size, Arch, Identifier, CommandLine}, "add_ltoir");
+  T.method("nvFatbinAddIndex", A::AddInput, {Code, Size, Identifier}, "add_index");
   T.method("nvFatbinAddReloc", A::AddInput, {Code, Size}, "add_reloc");
   T.method("nvFatbinAddTileIR", A::AddInput, {Code, Size, Identifier, CommandLine}, "add_tile_ir");
   T.pair({"fatbin", "nvFatbinSize", "nvFatbinGet", C::OtherBinary, 16, 16, false}, "void *", "buffer", "size", "get");
@@ -211,7 +219,8 @@ static void addHip(Table &T) {
            {{"const char *", "name_expression", R::String}, {"const char **", "lowered_name", R::BorrowedOut}});
   T.pair({"log", "hiprtcGetProgramLogSize", "hiprtcGetProgramLog", C::Log, 0, 0, false}, "char *", "log");
   T.pair({"code object", "hiprtcGetCodeSize", "hiprtcGetCode", C::OtherBinary, 0, 0, false}, "char *", "code");
-  T.pair({"bitcode", "hiprtcGetBitcodeSize", "hiprtcGetBitcode", C::OtherBinary, 0, 0, false}, "char *", "bitcode");
+  T.pair({"bitcode", "hiprtcGetBitcodeSize", "hiprtcGetBitcode", C::OtherBinary, Never, 0, false}, "char *", "bitcode");
+  T.allCrashOnNull();
 
   T.begin(Library::Hiprtc, {"hiprtcLinkState", "hip_link_state"});
   const Parameter Count = {"unsigned int", "num_options"};

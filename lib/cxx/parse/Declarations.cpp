@@ -33,8 +33,6 @@ nvPTXCompileResult nvPTXCompilerGetVersion(unsigned int *, unsigned int *);
 static constexpr StringRef NvFatbin = R"(
 const char *nvFatbinGetErrorString(nvFatbinResult);
 nvFatbinResult nvFatbinVersion(unsigned int *, unsigned int *);
-nvFatbinResult nvFatbinAddIndex(nvFatbinHandle, const void *, size_t,
-                                const char *);
 )";
 
 static constexpr StringRef Driver = R"(
