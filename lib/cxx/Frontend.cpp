@@ -25,7 +25,10 @@ static std::string linkName(const FunctionDecl &Declared) {
 }
 
 std::string UnitLowering::keyOf(const FunctionDecl &Declared) {
-  auto [Slot, IsNew] = Keys.try_emplace(Declared.getCanonicalDecl());
+  // Code with errors may define one function twice.
+  const FunctionDecl *Definition = nullptr;
+  auto [Slot, IsNew] = Keys.try_emplace(
+      Declared.hasBody(Definition) ? Definition : Declared.getCanonicalDecl());
   if (IsNew)
     Slot->second =
         (isLambdaCallOperator(&Declared) ? "lambda" : linkName(Declared)) +
