@@ -4,6 +4,7 @@ project(cujit-tidy VERSION 0.1.0 LANGUAGES C CXX)
 option(CUJIT_BUILD_COMMAND "Build the cujit-tidy command" ON)
 option(CUJIT_BUILD_PLUGIN "Build the clang-tidy plugin and its launcher" ON)
 option(CUJIT_BUILD_TESTS "Set up the tests" ON)
+option(CUJIT_ASSERTIONS "Keep assertions, whatever the build type" ON)
 option(CUJIT_WERROR "Treat compiler warnings as errors" OFF)
 set(CUJIT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 

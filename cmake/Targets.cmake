@@ -6,6 +6,9 @@ target_link_libraries(cujit_options INTERFACE llvm_headers
 target_include_directories(cujit_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(cujit_options INTERFACE -Wall -Wextra
   -Wno-missing-field-initializers $<$<BOOL:${CUJIT_WERROR}>:-Werror>)
+# LLVM's ABI follows its own abi-breaking.h, and not NDEBUG.
+target_compile_options(cujit_options INTERFACE
+  $<$<BOOL:${CUJIT_ASSERTIONS}>:-UNDEBUG>)
 # Clang 21 and later warn of the insides of libstdc++ 12's std::stable_sort.
 target_compile_options(cujit_options INTERFACE
   $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)

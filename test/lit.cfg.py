@@ -45,6 +45,7 @@ config.substitutions += [
         "rm -rf %t && { ! grep -q '^#--- ' %s || split-file %s %t; } && "
         "mkdir -p %t/.git && cd %t",
     ),
+    ("%build", shlex.quote(str(build))),
     ("%samples", shlex.quote(str(here / "Inputs/samples"))),
     (
         "%check_fixture",

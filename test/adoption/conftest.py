@@ -8,7 +8,7 @@ from support import ROOT, SAMPLES, build_setting, commit_all, copy_project, run
 @pytest.fixture(scope="session")
 def like_main_build():
     """With the main build's compilers and flags, ccache has every object."""
-    names = ("CUJIT_WERROR", "CUJIT_ARCHIVE_DIR")
+    names = ("CUJIT_ASSERTIONS", "CUJIT_WERROR", "CUJIT_ARCHIVE_DIR")
     return {
         "CC": build_setting("CMAKE_C_COMPILER"),
         "CXX": build_setting("CMAKE_CXX_COMPILER"),
