@@ -12,7 +12,7 @@ namespace cujit::audit {
 
 static constexpr unsigned MostRounds = 10;
 
-Audit::Audit(Context &Shared, const Selection &Files, AuditOptions Options)
+Audit::Audit(SharedInputs &Shared, const Selection &Files, AuditOptions Options)
     : Shared(Shared), Files(Files), Options(std::move(Options)),
       Reports(Files.Candidates.size()) {}
 

@@ -15,7 +15,7 @@ struct AuditOptions {
 
 class Audit {
 public:
-  Audit(Context &Shared, const Selection &Files, AuditOptions Options);
+  Audit(SharedInputs &Shared, const Selection &Files, AuditOptions Options);
 
   /// Checks every candidate.
   void check();
@@ -38,7 +38,7 @@ private:
   void checkAffected(const std::set<std::string> &Changed);
   bool mendOnce();
 
-  Context &Shared;
+  SharedInputs &Shared;
   const Selection &Files;
   AuditOptions Options;
   std::vector<Report> Reports; ///< One for each candidate.

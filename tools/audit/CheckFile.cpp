@@ -44,7 +44,7 @@ private:
 
 class FileCheck final : public ir::Workspace {
 public:
-  FileCheck(Context &Shared, const std::string &Path, Language Kind,
+  FileCheck(SharedInputs &Shared, const std::string &Path, Language Kind,
             cxx::KeptPreambles *Preambles)
       : Shared(Shared), Path(Path), Kind(Kind), Preambles(Preambles),
         Settings(Shared.settingsFor(Path)),
@@ -74,7 +74,7 @@ private:
   void checkMacroUsers(const cxx::Outline &Header);
   bool isSuppressed(const Finding &Found);
 
-  Context &Shared;
+  SharedInputs &Shared;
   const std::string &Path;
   Language Kind;
   cxx::KeptPreambles *Preambles;
@@ -212,7 +212,7 @@ Report FileCheck::finish() {
   return Result;
 }
 
-Report checkFile(Context &Shared, const std::string &Path,
+Report checkFile(SharedInputs &Shared, const std::string &Path,
                  cxx::KeptPreambles *Preambles) {
   auto Failure = [&](llvm::Error Why) {
     return FileError{Path, llvm::toString(std::move(Why))};

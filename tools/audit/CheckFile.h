@@ -2,12 +2,12 @@
 #ifndef CUJIT_AUDIT_CHECKFILE_H
 #define CUJIT_AUDIT_CHECKFILE_H
 
-#include "tools/audit/Context.h"
+#include "tools/audit/SharedInputs.h"
 
 namespace cujit::audit {
 
 /// The report may hold findings in other files, and suppressed ones.
-Report checkFile(Context &Shared, const std::string &Path,
+Report checkFile(SharedInputs &Shared, const std::string &Path,
                  cxx::KeptPreambles *Preambles = nullptr);
 
 } // namespace cujit::audit

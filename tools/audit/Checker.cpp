@@ -1,13 +1,13 @@
 #include "tools/audit/Checker.h"
 #include "tools/audit/CheckFile.h"
-#include "tools/audit/Context.h"
+#include "tools/audit/SharedInputs.h"
 
 using llvm::StringRef;
 
 namespace cujit::audit {
 
 struct Checker::State {
-  std::unique_ptr<Context> Shared;
+  std::unique_ptr<SharedInputs> Shared;
   llvm::StringMap<cxx::KeptPreambles> Preambles;
 };
 
@@ -18,7 +18,7 @@ llvm::Expected<std::unique_ptr<Checker>>
 Checker::create(CheckerOptions Options) {
   auto Self = std::make_unique<State>();
   if (llvm::Error Problem =
-          Context::create(std::move(Options)).moveInto(Self->Shared))
+          SharedInputs::create(std::move(Options)).moveInto(Self->Shared))
     return Problem;
   if (const std::optional<FileError> &Problem = Self->Shared->databaseError())
     return llvm::createStringError(Problem->Message);

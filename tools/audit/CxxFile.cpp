@@ -17,8 +17,8 @@ static constexpr unsigned MostConfigurations = 16;
 static constexpr size_t MostRoutes = 2;
 static constexpr size_t MostIncluders = 24;
 
-CxxFile::CxxFile(Context &Shared, std::string Path, const std::string &Text,
-                 const api::Recognizer &Names,
+CxxFile::CxxFile(SharedInputs &Shared, std::string Path,
+                 const std::string &Text, const api::Recognizer &Names,
                  llvm::ArrayRef<std::string> Wanted,
                  cxx::KeptPreambles *Preambles)
     : Shared(Shared), Path(std::move(Path)), Names(Names), Wanted(Wanted),

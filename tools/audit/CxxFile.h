@@ -2,14 +2,14 @@
 #ifndef CUJIT_AUDIT_CXXFILE_H
 #define CUJIT_AUDIT_CXXFILE_H
 
-#include "tools/audit/Context.h"
+#include "tools/audit/SharedInputs.h"
 
 namespace cujit::audit {
 
 class CxxFile {
 public:
   /// Uses of the names in \p Wanted count before API calls.
-  CxxFile(Context &Shared, std::string Path, const std::string &Text,
+  CxxFile(SharedInputs &Shared, std::string Path, const std::string &Text,
           const api::Recognizer &Names, llvm::ArrayRef<std::string> Wanted,
           cxx::KeptPreambles *Preambles = nullptr);
 
@@ -50,7 +50,7 @@ private:
   llvm::Expected<Parsed> chooseRoute(Route &Way, const cxx::Place *Target);
   void record(const cxx::ParsedFile &File);
 
-  Context &Shared;
+  SharedInputs &Shared;
   std::string Path;
   const api::Recognizer &Names;
   std::vector<std::string> Wanted;

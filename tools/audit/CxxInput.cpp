@@ -19,7 +19,7 @@ static cxx::Dialect dialectOf(StringRef File, const cxx::Outline &Contents) {
                                                    : cxx::Dialect::Cxx;
 }
 
-cxx::Input inputFor(Context &Shared, const std::string &File,
+cxx::Input inputFor(SharedInputs &Shared, const std::string &File,
                     const cxx::Outline &Contents) {
   cxx::Input Result;
   Result.Path = File;
@@ -61,7 +61,7 @@ cxx::Input inputFor(Context &Shared, const std::string &File,
   return Result;
 }
 
-static std::string resolveInclude(Context &Shared, const cxx::Input &Main,
+static std::string resolveInclude(SharedInputs &Shared, const cxx::Input &Main,
                                   StringRef Includer, StringRef Name) {
   llvm::SmallVector<StringRef> Folders = {path::parent_path(Includer)};
   for (StringRef Flag : Main.Flags)
@@ -78,8 +78,8 @@ static std::string resolveInclude(Context &Shared, const cxx::Input &Main,
 }
 
 std::shared_ptr<const cxx::BodyFilter>
-bodiesFor(Context &Shared, const cxx::Input &Main, const std::string &Checked,
-          llvm::ArrayRef<std::string> Wanted) {
+bodiesFor(SharedInputs &Shared, const cxx::Input &Main,
+          const std::string &Checked, llvm::ArrayRef<std::string> Wanted) {
   auto Filter = std::make_shared<cxx::BodyFilter>();
   std::set<std::string> Seen = {Main.Path, Checked};
   std::vector<std::string> Waiting(Seen.begin(), Seen.end());

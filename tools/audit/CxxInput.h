@@ -2,19 +2,19 @@
 #ifndef CUJIT_AUDIT_CXXINPUT_H
 #define CUJIT_AUDIT_CXXINPUT_H
 
-#include "tools/audit/Context.h"
+#include "tools/audit/SharedInputs.h"
 
 namespace cujit::audit {
 
 /// The dialect and the flags of \p File, from the database, the settings and
 /// the command line. \p Contents settles what the extension leaves open.
-cxx::Input inputFor(Context &Shared, const std::string &File,
+cxx::Input inputFor(SharedInputs &Shared, const std::string &File,
                     const cxx::Outline &Contents);
 
 /// The bodies to parse in \p Main, which is or includes \p Checked.
 std::shared_ptr<const cxx::BodyFilter>
-bodiesFor(Context &Shared, const cxx::Input &Main, const std::string &Checked,
-          llvm::ArrayRef<std::string> Wanted);
+bodiesFor(SharedInputs &Shared, const cxx::Input &Main,
+          const std::string &Checked, llvm::ArrayRef<std::string> Wanted);
 
 } // namespace cujit::audit
 

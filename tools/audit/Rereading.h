@@ -4,9 +4,9 @@
 
 #include "lib/fix/Mender.h"
 #include "lib/python/Frontend.h"
-#include "tools/audit/Context.h"
 #include "tools/audit/Files.h"
 #include "tools/audit/Merge.h"
+#include "tools/audit/SharedInputs.h"
 #include <ctime>
 
 namespace cujit::audit {
@@ -17,7 +17,7 @@ class Rereading final : private fix::Rereader {
 public:
   using Analyser = std::function<Report(const fix::Lowered &)>;
 
-  Rereading(Context &Shared, const std::string &Path, Language Kind,
+  Rereading(SharedInputs &Shared, const std::string &Path, Language Kind,
             cxx::KeptPreambles *Preambles, Analyser Analyse)
       : Shared(Shared), Path(Path), Kind(Kind), Preambles(Preambles),
         Analyse(std::move(Analyse)) {}
@@ -36,7 +36,7 @@ private:
   llvm::Expected<fix::Reading> reread(const fix::Texts &Changed) override;
   llvm::Expected<fix::Reading> readAll();
 
-  Context &Shared;
+  SharedInputs &Shared;
   const std::string &Path;
   Language Kind;
   cxx::KeptPreambles *Preambles;

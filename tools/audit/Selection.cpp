@@ -17,7 +17,7 @@ static std::string realPath(StringRef Path) {
   return fs::real_path(Path, Result) ? "" : Result.str().str();
 }
 
-Selection::Selection(Context &Shared, llvm::ArrayRef<std::string> Paths,
+Selection::Selection(SharedInputs &Shared, llvm::ArrayRef<std::string> Paths,
                      const WalkOptions &Options)
     : Shared(Shared), Options(Options), WorkingFolder(absolutePath(".")) {
   for (const std::string &Path : Paths)

@@ -2,7 +2,7 @@
 #ifndef CUJIT_AUDIT_SELECTION_H
 #define CUJIT_AUDIT_SELECTION_H
 
-#include "tools/audit/Context.h"
+#include "tools/audit/SharedInputs.h"
 #include "tools/audit/Walk.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -15,7 +15,7 @@ struct Candidate {
 
 class Selection {
 public:
-  Selection(Context &Shared, llvm::ArrayRef<std::string> Paths,
+  Selection(SharedInputs &Shared, llvm::ArrayRef<std::string> Paths,
             const WalkOptions &Options);
 
   /// Whether the file was named or found, and so may be reported.
@@ -41,7 +41,7 @@ private:
   bool isExcluded(llvm::StringRef Path, bool IsFolder) const;
   void screenFiles();
 
-  Context &Shared;
+  SharedInputs &Shared;
   WalkOptions Options;
   std::string WorkingFolder;
   std::vector<std::string> Folders;

@@ -138,7 +138,7 @@ static ExitStatus explain(StringRef Name) {
   return Clean;
 }
 
-static ExitStatus listChecks(audit::Context &Shared) {
+static ExitStatus listChecks(audit::SharedInputs &Shared) {
   const std::string Here = audit::absolutePath(Paths.empty() ? "." : Paths[0]);
   const tidy::Settings &Settings =
       Shared.settingsFor(audit::joinPath(Here, "file"));
@@ -166,7 +166,7 @@ static std::function<void(size_t, size_t)> progressMeter() {
   };
 }
 
-static report::Sources sourcesOf(const audit::Context &Shared) {
+static report::Sources sourcesOf(const audit::SharedInputs &Shared) {
   report::Sources Files(audit::absolutePath("."));
   for (const auto &Entry : Shared.environment().Unsaved)
     Files.add(Entry.first(), Entry.second);
@@ -196,7 +196,8 @@ static ExitStatus statusOf(const Report &Result) {
 }
 
 static llvm::Error useBaseline(Report &Result, report::RunInfo &Info,
-                               report::Sources &Files, audit::Context &Shared,
+                               report::Sources &Files,
+                               audit::SharedInputs &Shared,
                                const audit::Selection &Selected) {
   if (!NewBaseline.empty()) {
     unsigned Count = 0;
@@ -216,7 +217,8 @@ static llvm::Error useBaseline(Report &Result, report::RunInfo &Info,
   return report::applyBaseline(Path, Result, Files).moveInto(Info.Baselined);
 }
 
-static std::vector<std::string> pathsToCheck(const audit::Context &Shared) {
+static std::vector<std::string>
+pathsToCheck(const audit::SharedInputs &Shared) {
   std::vector<std::string> Result(Paths.begin(), Paths.end());
   if (!Result.empty())
     return Result;
@@ -228,7 +230,7 @@ static std::vector<std::string> pathsToCheck(const audit::Context &Shared) {
   return Result;
 }
 
-static ExitStatus check(audit::Context &Shared) {
+static ExitStatus check(audit::SharedInputs &Shared) {
   audit::WalkOptions Walk;
   Walk.UseIgnoreRules = !NoIgnore;
   Walk.Excluded =
@@ -312,7 +314,7 @@ static ExitStatus run(llvm::ArrayRef<const char *> Arguments) {
   analysis::traceFunction(Trace);
   if (Lsp)
     return serveEditor(std::move(Options));
-  auto Shared = audit::Context::create(std::move(Options));
+  auto Shared = audit::SharedInputs::create(std::move(Options));
   if (!Shared)
     return fail(Shared.takeError());
   return ListChecks ? listChecks(**Shared) : check(**Shared);

@@ -1,6 +1,6 @@
 // What the checks of all files share: settings, flags, projects, unsaved text.
-#ifndef CUJIT_AUDIT_CONTEXT_H
-#define CUJIT_AUDIT_CONTEXT_H
+#ifndef CUJIT_AUDIT_SHAREDINPUTS_H
+#define CUJIT_AUDIT_SHAREDINPUTS_H
 
 #include "lib/cxx/parse/Parser.h"
 #include "lib/flags/Database.h"
@@ -10,10 +10,10 @@
 
 namespace cujit::audit {
 
-class Context {
+class SharedInputs {
 public:
   /// Fails on a glob that names no check.
-  static llvm::Expected<std::unique_ptr<Context>> create(CheckerOptions);
+  static llvm::Expected<std::unique_ptr<SharedInputs>> create(CheckerOptions);
 
   const CheckerOptions &options() const { return Options; }
   const cxx::Environment &environment() const { return Environment; }

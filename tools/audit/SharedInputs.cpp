@@ -1,4 +1,4 @@
-#include "tools/audit/Context.h"
+#include "tools/audit/SharedInputs.h"
 #include "checks/Checks.h"
 #include "tools/audit/Files.h"
 #include "llvm/ADT/SmallString.h"
@@ -9,9 +9,9 @@ namespace path = llvm::sys::path;
 
 namespace cujit::audit {
 
-llvm::Expected<std::unique_ptr<Context>>
-Context::create(CheckerOptions Options) {
-  auto Result = std::make_unique<Context>();
+llvm::Expected<std::unique_ptr<SharedInputs>>
+SharedInputs::create(CheckerOptions Options) {
+  auto Result = std::make_unique<SharedInputs>();
   Result->Options = std::move(Options);
   Result->refresh();
   if (const std::optional<std::string> Glob =
@@ -32,16 +32,16 @@ Context::create(CheckerOptions Options) {
   return Result;
 }
 
-const tidy::Settings &Context::settingsFor(StringRef File) {
+const tidy::Settings &SharedInputs::settingsFor(StringRef File) {
   return Settings->forFolder(path::parent_path(File));
 }
 
-const flags::Database *Context::namedDatabase() const {
+const flags::Database *SharedInputs::namedDatabase() const {
   const auto Found = Databases.find(Options.Database);
   return Found != Databases.end() && Found->second ? &*Found->second : nullptr;
 }
 
-const flags::Database *Context::databaseFor(StringRef File) {
+const flags::Database *SharedInputs::databaseFor(StringRef File) {
   std::string Path = Options.Database;
   if (Path.empty() && Options.FindDatabase)
     Path = flags::Database::findFor(File).value_or("");
@@ -54,11 +54,11 @@ const flags::Database *Context::databaseFor(StringRef File) {
   return Slot->second ? &*Slot->second : nullptr;
 }
 
-void Context::setNamedFolders(std::vector<std::string> Folders) {
+void SharedInputs::setNamedFolders(std::vector<std::string> Folders) {
   NamedFolders = std::move(Folders);
 }
 
-const std::string &Context::rootOf(StringRef File) {
+const std::string &SharedInputs::rootOf(StringRef File) {
   const StringRef Folder = path::parent_path(File);
   std::string &Root = Roots[Folder];
   if (Root.empty())
@@ -66,13 +66,13 @@ const std::string &Context::rootOf(StringRef File) {
   return Root;
 }
 
-Project &Context::projectOf(StringRef File) {
+Project &SharedInputs::projectOf(StringRef File) {
   const std::string &Root = rootOf(File);
   return Projects.try_emplace(Root, Root, Environment.Unsaved, Options.Threads)
       .first->second;
 }
 
-const cxx::FileSummary &Context::summaryOf(const std::string &File) {
+const cxx::FileSummary &SharedInputs::summaryOf(const std::string &File) {
   const auto [Slot, IsNew] = Summaries.try_emplace(File);
   if (IsNew)
     Slot->second =
@@ -81,7 +81,7 @@ const cxx::FileSummary &Context::summaryOf(const std::string &File) {
   return Slot->second;
 }
 
-llvm::Expected<std::string> Context::read(const std::string &Path) const {
+llvm::Expected<std::string> SharedInputs::read(const std::string &Path) const {
   if (const auto Found = Environment.Unsaved.find(Path);
       Found != Environment.Unsaved.end())
     return Found->second;
@@ -92,17 +92,17 @@ llvm::Expected<std::string> Context::read(const std::string &Path) const {
   return Text->str();
 }
 
-void Context::setUnsaved(StringRef Path, std::string Text) {
+void SharedInputs::setUnsaved(StringRef Path, std::string Text) {
   Environment.Unsaved[Path] = std::move(Text);
   Summaries.erase(Path);
 }
 
-void Context::dropUnsaved(StringRef Path) {
+void SharedInputs::dropUnsaved(StringRef Path) {
   Environment.Unsaved.erase(Path);
   Summaries.erase(Path);
 }
 
-void Context::refresh() {
+void SharedInputs::refresh() {
   std::vector<std::string> Known;
   for (const checks::CheckInfo &Check : checks::all())
     Known.push_back(Check.Name.str());
