@@ -76,7 +76,8 @@ private:
 
   void checkNull(const ApiCall &Call, llvm::StringRef Name,
                  const HandleVariable &Variable, PathView Here) {
-    if (Call.Fn->CrashesOnNull) {
+    const bool Crashes = Call.Fn->CrashesOnNull;
+    if (Crashes && Call.Fn->Lib == api::Library::Nvrtc) {
       if (mayCrashOnNull(Here))
         submit(error(Call.At, Here,
                      Name + " is null on this path, which crashes " +
@@ -85,9 +86,10 @@ private:
                          "those releases"));
       return;
     }
-    Draft Found = warning(Call.At, Here,
+    Draft Found = errorIf(Crashes, Call.At, Here,
                           Name + " is null on this path, so " + Call.Fn->Name +
-                              " can only fail; pass a live handle");
+                              (Crashes ? " crashes" : " can only fail") +
+                              "; pass a live handle");
     // Error handling that tries the handle anyway only gets one more error.
     // A null member may go with calls that its object never makes.
     Found.strictIf(Here.followsOtherFailure() ||

@@ -117,6 +117,12 @@ static Value copyObject(Operation &Now) {
       Old.Epoch = Epoch;
     }
     copyFields(Now, To, From, MaxDepth);
+    if (Now.Path.find(To) && Now.Path.find(From)) {
+      SymbolSet Sources = Now.Path.find(From)->Sources;
+      Object &Copy = Now.Path.edit(To);
+      Copy.Sources = std::move(Sources);
+      Copy.Epoch = Epoch;
+    }
   }
   return Now.arg(0);
 }
@@ -365,6 +371,7 @@ static Value dispatch(Operation &Now) {
                              : std::optional(Now.numberOf(Now.arg(0))));
   case Builtin::Reallocate:
     Now.escape(Now.arg(0));
+    Now.relocate(Now.arg(0).Target);
     return allocate(Now, Now.numberOf(Now.arg(1)));
   case Builtin::Gather:
     return gather(Now, Kind, argumentsFrom(Now, 0));
@@ -376,6 +383,14 @@ static Value dispatch(Operation &Now) {
     return destroy(Now);
   case Builtin::Retarget:
     return retarget(Now);
+  case Builtin::Disown:
+    Now.relocate(Now.arg(0).Target);
+    return {};
+  case Builtin::Reach: {
+    Value Held = Now.arg(0);
+    Held.Stale = false;
+    return Held;
+  }
   case Builtin::Own:
     return own(Now);
   case Builtin::Lock:
@@ -405,6 +420,8 @@ static Value dispatch(Operation &Now) {
     return append(Now);
   case Builtin::Assign:
     return assign(Now);
+  case Builtin::Splice:
+    return splice(Now);
   case Builtin::Item:
     return item(Now);
   case Builtin::SetItem:

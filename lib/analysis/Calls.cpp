@@ -222,9 +222,10 @@ Value applyUnknown(Operation &Now) {
     if (!Now.Op.has(ir::Pure) &&
         (Index >= 64 || !(Now.Op.ReadOnlyArgs >> Index & 1))) {
       Now.invalidate(Arg);
-      // What it writes to a buffer may come from any other argument.
+      // What it writes to a buffer or an object may come from any argument.
       if (const Object *Buffer = Now.Path.find(Arg.Target);
-          Buffer && Arg.Raw && !Buffer->ReadOnly)
+          Buffer && !Buffer->ReadOnly &&
+          (Arg.Raw || Buffer->Kind == Storage::Record))
         Now.Path.edit(Arg.Target).Sources = Now.Path.sourcesOf(Result);
     }
   // A list's own methods that are not modelled take elements out.

@@ -197,6 +197,7 @@ Value Join::joinTexts(const Value &X, const Value &Y) {
 Value Join::join(const Value &X, const Value &Y) {
   if (X == Y) {
     Value Same = X;
+    Same.Stale |= Y.Stale;
     if (X.Expects != Y.Expects)
       Same.Expects = nullptr;
     return Same;
@@ -227,6 +228,7 @@ static void joinOwnership(Ownership &Both, const Ownership &Theirs) {
     Both.Shares = Sharing::Unshared;
   Both.External |= Theirs.External;
   Both.Moved |= Theirs.Moved;
+  Both.HasLentPointer |= Theirs.HasLentPointer;
   Both.Static &= Theirs.Static;
   Both.PerThread |= Theirs.PerThread;
   Both.ReadOnly &= Theirs.ReadOnly;

@@ -72,6 +72,8 @@ struct Ownership {
   bool External = false;
   /// Its storage has a new owner, so it outlives its variable.
   bool Moved = false;
+  /// A pointer to its elements has been taken.
+  bool HasLentPointer = false;
   bool Static = false;
   bool PerThread = false;
   bool ReadOnly = false;

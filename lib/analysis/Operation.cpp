@@ -267,6 +267,24 @@ void Operation::escape(const Value &V) {
   });
 }
 
+void Operation::relocate(ObjectId Id) {
+  const Object *Moving = Path.find(Id);
+  if (!Moving || !(Moving->HasLentPointer || Moving->Kind == Storage::Heap))
+    return;
+  auto PointsInto = [&](const Item &Each) {
+    return Each.Held.Target == Id && Each.Held.Raw && !Each.Held.Stale;
+  };
+  llvm::SmallVector<ObjectId> Holders;
+  Path.Objects.forEachDifference(ObjectTable(), [&](ObjectId Holder) {
+    if (llvm::any_of(Path.find(Holder)->Items, PointsInto))
+      Holders.push_back(Holder);
+    return true;
+  });
+  for (const ObjectId Holder : Holders)
+    for (Item &Each : Path.edit(Holder).Items)
+      Each.Held.Stale |= PointsInto(Each);
+}
+
 static void forgetContents(Object &Changed, bool MayResize, Symbol Epoch) {
   Changed.HasUnlistedItems = true;
   Changed.Epoch = Epoch;
@@ -305,6 +323,8 @@ void Operation::invalidate(const Value &V) {
       continue;
     }
     const bool MayResize = !Each.Raw && Changed->Kind != Storage::CBuffer;
+    if (MayResize)
+      relocate(Id);
     forgetContents(Path.edit(Id), MayResize, Epoch);
   }
 }

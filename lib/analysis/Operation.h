@@ -50,6 +50,8 @@ public:
            const ApiCall *By = nullptr);
   /// Forgets what unknown code may have changed through \p V.
   void invalidate(const Value &V);
+  /// The object's storage may move or go: the pointers into it become stale.
+  void relocate(ObjectId Id);
   /// Unknown code gets \p V and may keep it.
   void escape(const Value &V);
 

@@ -185,6 +185,8 @@ Value pointerInto(Operation &Now, bool AtEnd) {
     Now.Path.edit(Id).Length = Now.numberOf(Now.arg(1));
   if (!Pointer.Raw && Now.language().VariablesOwnObjects)
     Pointer.Expects = nullptr;
+  if (!Pointer.Raw && !Now.Path.find(Id)->HasLentPointer)
+    Now.Path.edit(Id).HasLentPointer = true;
   Pointer.Raw = true;
   if (Now.Op.has(ir::ReadOnly))
     Pointer.ConstView = &Now.Op;
@@ -228,6 +230,17 @@ Value sizeOf(Operation &Now, bool WithReserve) {
   return Value::number(Length);
 }
 
+/// Growing beyond its length and its reserve may move a container's elements.
+static void makeRoom(Operation &Now, ObjectId Id, const Term &Wanted) {
+  const Object &O = *Now.Path.find(Id);
+  auto FitsIn = [&](const Term &Room) {
+    return Now.Path.Known.proves(Fact::atLeast(Room - Wanted, 0));
+  };
+  if (O.HasLentPointer && !FitsIn(Now.Path.lengthOf(Id)) &&
+      !(O.Reserved && FitsIn(*O.Reserved)))
+    Now.relocate(Id);
+}
+
 Value resize(Operation &Now, const Term &Length) {
   const ObjectId Id = subject(Now);
   if (!Id)
@@ -243,6 +256,7 @@ Value resize(Operation &Now, const Term &Length) {
       O.Holds && Length != 0 &&
       Now.Path.Known.proves(Fact::atMost(Length - Before, 0)))
     Now.use(Use::Copy, Now.argument(0), Length, O.Kind);
+  makeRoom(Now, Id, Length);
   Object &O = Now.Path.edit(Id);
   O.Zeroed = Before == 0 && (Now.Args.size() < 3 || Now.arg(2).isNull());
   O.Length = Length;
@@ -270,6 +284,7 @@ Value resize(Operation &Now, const Term &Length) {
 Value reserve(Operation &Now) {
   if (const ObjectId Id = subject(Now)) {
     const Term Room = Now.numberOf(Now.arg(1));
+    makeRoom(Now, Id, Room);
     Object &O = Now.Path.edit(Id);
     O.Reserved = Room;
     O.SizedAt = &Now.Op;
@@ -281,6 +296,7 @@ Value push(Operation &Now) {
   const ObjectId Id = subject(Now);
   if (!Id)
     return applyUnknown(Now);
+  makeRoom(Now, Id, Now.Path.lengthOf(Id) + 1);
   if (const Object &O = *Now.Path.find(Id);
       O.isText() && O.Kind != Storage::Unknown) {
     Object Character;
@@ -303,6 +319,7 @@ Value append(Operation &Now) {
   const ObjectId Id = subject(Now);
   if (!Id)
     return applyUnknown(Now);
+  Now.relocate(Id);
   const Object &O = *Now.Path.find(Id);
   const Object *Tail = Now.Path.objectOf(Now.arg(1));
   if (O.isText() && (O.Kind != Storage::Unknown || (Tail && Tail->isText())))
@@ -318,6 +335,7 @@ Value assign(Operation &Now) {
   const ObjectId From = Now.Path.idOf(Now.arg(1));
   if (!Id || !Now.Path.find(From))
     return applyUnknown(Now);
+  Now.relocate(Id);
   Object New = *Now.Path.find(From);
   if (New.Temporary)
     Now.Engine.notify(&Observer::onReplace, Now.arg(0), Now.arg(1), Now.Op,
@@ -332,6 +350,24 @@ Value assign(Operation &Now) {
   New.ReadOnly = false;
   Old = std::move(New);
   return Now.arg(0);
+}
+
+Value splice(Operation &Now) {
+  const ObjectId Id = Now.arg(0).Target;
+  const Object *Old = Now.Path.find(Id);
+  const bool CanResize =
+      Old && !Now.arg(0).Raw &&
+      (Old->Kind == Storage::ByteArray || Old->Kind == Storage::List);
+  if (CanResize && Now.arg(2).Amount == 1 && Now.Path.find(Now.arg(1).Target)) {
+    assign(Now);
+    Now.Path.edit(Id).Shares = Sharing::Unshared;
+    return {};
+  }
+  Now.Args[2] = Now.unknown();
+  copyBytes(Now);
+  if (CanResize)
+    Now.Path.edit(Id).Length.reset();
+  return {};
 }
 
 /// Where a Python index points, given that negative ones count from the end.

@@ -18,6 +18,7 @@ Value reserve(Operation &Now);
 Value push(Operation &Now);
 Value append(Operation &Now);
 Value assign(Operation &Now);
+Value splice(Operation &Now);
 Value item(Operation &Now);
 Value setItem(Operation &Now);
 Value hasItem(Operation &Now);

@@ -104,7 +104,11 @@ std::optional<Lowering::Operand> Lowering::wrapperMethod(const CallSite &Call,
     return Call.Callee.ThroughPointer ? value(Object) : address(Object);
   };
   auto Held = [&] {
-    return Call.Callee.ThroughPointer ? B.load(value(Object)) : value(Object);
+    const Reg Inner =
+        Call.Callee.ThroughPointer ? B.load(value(Object)) : value(Object);
+    return Kind == Shape::Owner
+               ? B.spanned(B.builtin(Builtin::Reach, Inner), B.spanOf(Inner))
+               : Inner;
   };
   if (isa_and_nonnull<CXXConversionDecl>(Call.Direct) || Name == "has_value") {
     if (Kind == Shape::Callable && !Call.Whole->getType()->isBooleanType())
@@ -119,6 +123,8 @@ std::optional<Lowering::Operand> Lowering::wrapperMethod(const CallSite &Call,
     const Reg New = Clears ? construct(Type, {}, nullptr)
                            : construct(Type, Call.Args, nullptr);
     const Reg Target = Cell();
+    if (Kind == Shape::Owner)
+      B.builtin(Builtin::Disown, B.load(Target));
     B.store(Target, New);
     return at(Target);
   }
@@ -163,11 +169,18 @@ std::optional<Lowering::Operand> Lowering::changeSequence(const CallSite &Call,
     llvm::append_range(All, Rest);
     return onSequence(Which, Type, All);
   };
-  if (Name == "emplace_back" && shapeOf(elementType(Type)) == Shape::String)
-    return Apply(Builtin::Push,
-                 constructSequence(elementType(Type), Args, /*Moves=*/false));
-  if (isOneOf(Name, {"push_back", "emplace_back"}) && Args.size() == 1)
-    return Apply(Builtin::Push, owned(elementType(Type), Args[0]));
+  const QualType Element = elementType(Type);
+  const bool MakesSequence =
+      shapeOf(Element) == Shape::String || shapeOf(Element) == Shape::Vector;
+  if (Name == "emplace_back" && (MakesSequence || Args.size() == 1)) {
+    const Reg Made = MakesSequence
+                         ? constructSequence(Element, Args, /*Moves=*/false)
+                         : owned(Element, Args[0]);
+    Apply(Builtin::Push, Made);
+    return isObject(Element) ? Operand(Made) : at(spill(Made));
+  }
+  if (Name == "push_back" && Args.size() == 1)
+    return Apply(Builtin::Push, owned(Element, Args[0]));
   if (Args.empty() || shapeOf(Type) == Shape::Dependent)
     return std::nullopt;
   if (IsString && (Name == "append" || Call.Operator == OO_PlusEqual ||

@@ -277,16 +277,22 @@ static int64_t pointeeSize(QualType Type, const ASTContext &Context) {
 }
 
 /// Whether the new type is narrower, and too narrow for an output's size.
-static bool mayCutSize(const CastExpr &E, const ASTContext &Context) {
+static bool mayCutSize(QualType To, const Expr &Inner,
+                       const ASTContext &Context) {
   constexpr unsigned AmpleBits = 32;
-  const Expr &Inner = *E.getSubExpr();
-  if (E.isValueDependent() || E.containsErrors() ||
-      !E.getType()->isBuiltinType() || !E.getType()->isIntegerType() ||
+  if (Inner.isValueDependent() || Inner.containsErrors() ||
+      !To->isBuiltinType() || !To->isIntegerType() ||
       !Inner.getType()->isBuiltinType() || !Inner.getType()->isIntegerType())
     return false;
-  const unsigned Bits = Context.getIntWidth(E.getType());
+  const unsigned Bits = Context.getIntWidth(To);
   return Bits < AmpleBits && Bits < Context.getIntWidth(Inner.getType()) &&
          !Inner.isEvaluatable(Context);
+}
+
+Reg Lowering::narrowed(QualType To, const Expr *E) {
+  return mayCutSize(To, *E, Unit.Context)
+             ? B.named(Builtin::Derive, "narrow", value(E))
+             : value(E);
 }
 
 Lowering::Operand Lowering::cast(const CastExpr &E) {
@@ -315,9 +321,9 @@ Lowering::Operand Lowering::cast(const CastExpr &E) {
   case CK_UncheckedDerivedToBase:
     return castToBase(E);
   case CK_IntegralCast:
-    if (!mayCutSize(E, Unit.Context))
+    if (!mayCutSize(E.getType(), *Inner, Unit.Context))
       return lower(Inner);
-    return B.named(Builtin::Derive, E.getCastKindName(), value(Inner));
+    return narrowed(E.getType(), Inner);
   case CK_IntegralToFloating:
   case CK_FloatingToIntegral:
     return B.named(Builtin::Derive, E.getCastKindName(), value(Inner));

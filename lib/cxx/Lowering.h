@@ -129,6 +129,8 @@ private:
   unsigned declare(const clang::ValueDecl &Declared);
   void define(const clang::VarDecl &Declared);
   void bindParts(const clang::VarDecl &Declared);
+  void disownAtScopeEnd(unsigned Variable);
+  ir::Reg narrowed(clang::QualType To, const clang::Expr *E);
   void destroyAtScopeEnd(unsigned Variable, clang::QualType Type);
   void destroy(Reg Object, clang::QualType Type);
   Reg initialValue(clang::QualType Type, const clang::Expr *Init);
@@ -211,7 +213,7 @@ private:
   llvm::DenseMap<const void *, ir::BlockId> Labels;
   std::vector<std::pair<ir::Span, ir::Builder::ScopeMark>> OpenBlocks;
   /// The variables that hold the strings which die with this full expression.
-  std::vector<unsigned> Temporaries;
+  std::vector<std::pair<unsigned, ir::Builtin>> Temporaries;
   llvm::DenseSet<const clang::VarDecl *> Initialising;
   ir::Span StatementText;
   /// The statement comes from the same use of a macro as the one around it.

@@ -53,8 +53,16 @@ static bool needsDestroying(QualType Type) {
            !Class->hasTrivialDestructor()));
 }
 
+void Lowering::disownAtScopeEnd(unsigned Variable) {
+  B.pushCleanup([this, Variable] {
+    B.builtin(Builtin::Disown, B.load(B.variable(Variable)));
+  });
+}
+
 void Lowering::destroyAtScopeEnd(unsigned Variable, QualType Type) {
   releaseAtScopeEnd(Type);
+  if (!Type->isReferenceType() && shapeOf(Type) == Shape::Owner)
+    disownAtScopeEnd(Variable);
   if (!needsDestroying(Type))
     return;
   ir::Span End = OpenBlocks.empty() ? B.Here : OpenBlocks.back().first;
@@ -102,8 +110,10 @@ void Lowering::define(const VarDecl &Declared) {
     Initial = initialValue(Type, Declared.getInit());
   const unsigned Variable = declare(Declared);
   B.store(B.variable(Variable), Initial);
-  if (Declared.hasAttrs() && Declared.hasAttr<CleanupAttr>())
+  if (Declared.hasAttrs() && Declared.hasAttr<CleanupAttr>()) {
     B.builtin(Builtin::Own, B.variable(Variable));
+    disownAtScopeEnd(Variable);
+  }
   if (!Declared.isInvalidDecl())
     destroyAtScopeEnd(Variable, Type);
   bindParts(Declared);
@@ -294,9 +304,11 @@ Reg Lowering::initialiserList(const InitListExpr &List) {
 Reg Lowering::temporary(const Expr &Made) {
   const Reg Object = value(&Made);
   const Shape Kind = shapeOf(Made.getType());
-  if (Kind == Shape::String) {
-    Temporaries.push_back(B.addVariable());
-    B.store(B.variable(Temporaries.back()), Object);
+  if (Kind == Shape::String || Kind == Shape::Owner) {
+    const unsigned Variable = B.addVariable();
+    Temporaries.emplace_back(Variable, Kind == Shape::Owner ? Builtin::Disown
+                                                            : Builtin::Destroy);
+    B.store(B.variable(Variable), Object);
   } else if (Kind == Shape::Record && needsDestroying(Made.getType())) {
     // Its destructor is not followed, but does release what it holds.
     B.builtin(Builtin::Own, Object);
@@ -316,7 +328,7 @@ Reg Lowering::owned(QualType Element, const Expr *E) {
   if (Kind == Shape::Record && needsDestroying(E->getType()))
     return B.builtin(Builtin::Own, value(E));
   if (Kind != Shape::String && Kind != Shape::Vector)
-    return value(E);
+    return Element.isNull() ? value(E) : narrowed(Element, E);
   const Reg Original = value(E);
   if (E->isXValue() && !isa<MaterializeTemporaryExpr>(E->IgnoreImpCasts()))
     B.builtin(Builtin::Own, Original);

@@ -32,6 +32,11 @@ void Lowering::lowerFunction(const FunctionDecl &Definition,
   }
   Fn.Captures = Captures.size();
 
+  // An object that is passed by value ends with the call.
+  for (const ParmVarDecl *Parameter : Definition.parameters())
+    if (!Parameter->isInvalidDecl() &&
+        shapeOf(Parameter->getType()) == Shape::Record)
+      destroyAtScopeEnd(Variables[Parameter], Parameter->getType());
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
     initialiseMembers(*Constructor);
   if (isa<CXXDestructorDecl>(Definition))
@@ -61,8 +66,8 @@ void Lowering::scoped(const Stmt *S) {
 void Lowering::fullExpression(llvm::function_ref<void()> Lower) {
   const size_t First = Temporaries.size();
   Lower();
-  for (const unsigned Each : llvm::drop_begin(Temporaries, First))
-    B.builtin(Builtin::Destroy, B.load(B.variable(Each)));
+  for (const auto &[Variable, Ending] : llvm::drop_begin(Temporaries, First))
+    B.builtin(Ending, B.load(B.variable(Variable)));
   Temporaries.resize(First);
 }
 

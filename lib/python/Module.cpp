@@ -388,6 +388,12 @@ void Module::listRetrievals() {
       for (const Ast Part : Node.children())
         if (Source.code().substr(Part.end()).starts_with("("))
           Add(api::findFunction(Part.lastName()), Part);
+    // In a table or as an argument, it is called where no name shows it.
+    if (Node.is("tuple") || Node.is("list") || Node.is("pair") ||
+        Node.is("argument_list"))
+      for (const Ast Part : Node.children())
+        if (Part.is("attribute"))
+          Add(apiNamedBy(Part, std::nullopt).Api, Part);
     return true;
   });
 }

@@ -97,8 +97,9 @@ void Lowering::assign(Ast Written, Reg Value) {
     return;
   }
   if (Target.is("subscript") || Nesting > ir::MaxNesting) {
-    B.builtin(Builtin::CopyBytes,
-              {value(Target.field("value")), Value, B.unknown()});
+    const bool IsWhole = Target.field("subscript").text() == ":";
+    B.builtin(Builtin::Splice,
+              {value(Target.field("value")), Value, B.integer(IsWhole)});
     return;
   }
   if (Target.is("as_pattern_target"))

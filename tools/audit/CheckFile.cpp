@@ -81,6 +81,8 @@ private:
   const tidy::Settings &Settings;
   llvm::StringMap<Suppressions> Suppressed;
   Merger Merged;
+  /// The API functions that have a site.
+  llvm::StringSet<> Called;
   Rereading Again;
 };
 
@@ -120,6 +122,8 @@ void FileCheck::record(const fix::Lowered &Code,
   if (Shared.options().DumpIr)
     dump(*Code.Unit);
   Report Found = analyse(Code);
+  for (const Site &Each : Found.Sites)
+    Called.insert(Each.Api);
   Again.add(Found, Code.Diagnostics, std::move(Parse));
   Merged.add(std::move(Found));
 }
@@ -193,7 +197,7 @@ llvm::Error FileCheck::checkCxx(const std::string &Text) {
   });
   if (Kind == Language::Header && !Preambles)
     checkMacroUsers(File.tokens());
-  Merged.add({{}, File.retrievalSites(), {}});
+  Merged.add({{}, File.retrievalSites(Called), {}});
   return Problem;
 }
 

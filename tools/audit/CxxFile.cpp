@@ -321,7 +321,8 @@ CxxFile::parseEachArm(llvm::function_ref<bool(const cxx::ParsedFile &)> Visit) {
   return llvm::Error::success();
 }
 
-std::vector<Site> CxxFile::retrievalSites() const {
+std::vector<Site>
+CxxFile::retrievalSites(const llvm::StringSet<> &Called) const {
   auto ReasonFor = [&](const Mention &Use) -> std::string {
     if (!Reached.count(Use.Where.InArm))
       return HitLimit ? "the limit of time or of " +
@@ -345,6 +346,11 @@ std::vector<Site> CxxFile::retrievalSites() const {
   for (const Mention &Use : Tokens.Mentions)
     if (Use.What == Mention::Retrieval)
       Add(Use, Use.Api->Name, ReasonFor(Use));
+  for (const Mention &Use : Tokens.Mentions)
+    if (Use.IsValue && Use.Api->Does == api::Action::Retrieve &&
+        !Called.contains(Use.Api->Name))
+      Add(Use, Use.Api->Name,
+          "it is used as a value, and no call of that was followed");
   for (const Mention &Use : Tokens.Lookalikes)
     if (Undeclared.count(Use.Spelling))
       Add(Use, Use.Spelling,

@@ -22,7 +22,7 @@ public:
 
   /// Each retrieval call in the text, as provisional, with the likely reason
   /// why no parse would have a verdict on it.
-  std::vector<Site> retrievalSites() const;
+  std::vector<Site> retrievalSites(const llvm::StringSet<> &Called) const;
 
   /// Nothing is reported in it, so a header with errors is not worth the parse
   /// of an includer, which may be a whole library.

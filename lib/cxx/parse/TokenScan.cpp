@@ -143,6 +143,22 @@ void Scanner::openBlock(ArrayRef<Word> Before, const Word &Brace) {
             placeOf(Brace).Offset + 1};
 }
 
+/// Alone in parentheses, a name is a macro's argument or gives its type.
+static bool isValue(ArrayRef<Word> Words, size_t Index) {
+  const size_t First = Index - (Index > 0 && Words[Index - 1].Kind == tok::amp);
+  if (First == 0 || Index + 1 == Words.size())
+    return false;
+  const tok::TokenKind Before = Words[First - 1].Kind;
+  const tok::TokenKind After = Words[Index + 1].Kind;
+  return llvm::is_contained(
+             {tok::l_brace, tok::comma, tok::equal, tok::less, tok::l_paren},
+             Before) &&
+         llvm::is_contained(
+             {tok::r_brace, tok::comma, tok::semi, tok::greater, tok::r_paren},
+             After) &&
+         (Before != tok::l_paren || After != tok::r_paren);
+}
+
 void Scanner::word(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
   const Word &W = Words[Index];
   auto Add = [&](Mention::Kind What, const api::Function *Api = nullptr) {
@@ -178,13 +194,12 @@ void Scanner::word(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
     const auto Count = countArguments(Words.drop_front(Index + 1));
     if (followsType(Words, Index))
       return;
-    if (!Count)
-      Add(Mention::Name, Api);
-    else if (Api->Does == api::Action::Retrieve &&
-             *Count == Api->Parameters.size())
-      Add(Mention::Retrieval, Api);
-    else
-      Add(Mention::Call, Api);
+    const bool IsRetrieval =
+        Api->Does == api::Action::Retrieve && Count == Api->Parameters.size();
+    const Mention::Kind Called =
+        IsRetrieval ? Mention::Retrieval : Mention::Call;
+    Add(Count ? Called : Mention::Name, Api);
+    Result.Mentions.back().IsValue = isValue(Words, Index);
   } else if (!Api && Names.isMentionedIn(W.Text)) {
     Add(Mention::Name);
   } else if (!Api && W.Text.contains("rtcGet") &&

@@ -33,6 +33,8 @@ struct Mention {
   std::string Spelling;
   const api::Function *Api = nullptr;
   std::string InMacro; ///< The macro whose definition holds it, if any.
+  /// A name that is stored or passed on, as in a table of functions.
+  bool IsValue = false;
 };
 
 struct Include {
