@@ -18,8 +18,12 @@ static std::string causeOfDoubt(const Room &Fit, const Write &W,
     return "the storage of " + Name +
            " may have been moved or freed since the pointer was taken";
   case Room::GuessedAllocator:
-    return "only the name of '" + Fit.Culprit->Name +
-           "' says how much it allocates";
+    return ("only the name of '" + calleeOf(*Fit.Culprit) +
+            "' says how much it allocates")
+        .str();
+  case Room::EmptyLog:
+    return Name + " has no room for an empty log's terminator, unless code out "
+                  "of view tests the size";
   case Room::ContainerItself:
     return "the destination is the container itself, and not its elements";
   case Room::BeforeStart:

@@ -155,6 +155,9 @@ static std::optional<Value> onObjects(Operation &Now, const Value &A,
   if (!Now.language().HasSequenceOperators || !Sequence ||
       (!Sequence->isText() && !Sequence->isGrowable()))
     return std::nullopt;
+  // What an operator does with a foreign array depends on its library.
+  if (Sequence->Kind == Storage::CBuffer && Oper != Operator::Multiply)
+    return std::nullopt;
   if (Oper == Operator::Multiply)
     return A.isReference() ? repeat(Now, 0, 1) : repeat(Now, 1, 0);
   if (Oper == Operator::Modulo && A.isReference())

@@ -1,5 +1,6 @@
 // Dispatches builtins, and models those about lifetimes, files and exceptions.
 #include "lib/analysis/Classes.h"
+#include "lib/analysis/Ownership.h"
 #include "lib/analysis/Sequences.h"
 #include "lib/analysis/Texts.h"
 #include "llvm/ADT/StringExtras.h"
@@ -118,71 +119,13 @@ static Value copyObject(Operation &Now) {
     }
     copyFields(Now, To, From, MaxDepth);
     if (Now.Path.find(To) && Now.Path.find(From)) {
-      SymbolSet Sources = Now.Path.find(From)->Sources;
+      SymbolSet Sources = Now.Path.sourcesOf(Now.arg(1));
       Object &Copy = Now.Path.edit(To);
       Copy.Sources = std::move(Sources);
       Copy.Epoch = Epoch;
     }
   }
   return Now.arg(0);
-}
-
-static void endLife(Operation &Now, ObjectId Id, int Depth) {
-  const Object *Found = Now.Path.find(Id);
-  if (!Found || Found->External || Found->Moved || Found->DiedAt ||
-      Found->Kind == Storage::Literal)
-    return;
-  const Object Old = *Found;
-  Object Dead;
-  Dead.Kind = Old.Kind;
-  Dead.MadeAt = Old.MadeAt;
-  Dead.Text = Old.Text;
-  Dead.HasUnlistedItems = true;
-  Dead.DiedAt = &Now.Op;
-  Now.Path.put(Id, std::move(Dead));
-  if (Old.Kind == Storage::Vector && Depth > 0)
-    for (const Item &Element : Old.Items)
-      if (const Object *Inner = Now.Path.find(Element.Held.Target);
-          Inner && Inner->Kind == Storage::String && !Element.Held.Raw)
-        endLife(Now, Element.Held.Target, Depth - 1);
-}
-
-static Value destroy(Operation &Now) {
-  const Value Victim = Now.arg(0);
-  const Value Returned =
-      readRegister(Now.Path, Now.Scope.Call->Depth, ir::ReturnReg);
-  // A local that is returned by value moves to the caller.
-  if (Victim.isReference() && !Victim.Raw && Victim == Returned)
-    return {};
-  if (Now.Op.Name.empty()) {
-    endLife(Now, Victim.Target, 1);
-    return {};
-  }
-  if (const Object *Kept = Now.Path.find(Victim.Target);
-      Kept && Kept->External) {
-    Now.escape(Victim);
-    return {};
-  }
-  const ir::Function *Destructor =
-      Now.Engine.program().resolve(Now.unit(), Now.Op, /*Search=*/false);
-  if (Destructor && isWorthEntering(Now, *Destructor))
-    return applyFunction(Now, *Destructor, Victim);
-  Now.escape(Victim);
-  return {};
-}
-
-static Value own(Operation &Now) {
-  Now.Path.forEachReachable(Now.Args, [&](const Value &Each) {
-    if (Handle *H = Now.Path.findHandle(Each.asSymbol()))
-      H->Owned = true;
-  });
-  const Value Owned = Now.arg(0);
-  if (const Object *O = Now.Path.find(Owned.Target);
-      O && O->Kind != Storage::Cell && O->Kind != Storage::Record)
-    Now.Path.edit(Owned.Target).Moved = true;
-  else if (O)
-    Now.Path.edit(Owned.Target).External = true;
-  return Owned;
 }
 
 /// Takes a lock or, if named "release", gives one up. Once the count of locks
@@ -306,11 +249,25 @@ static Value readAll(Operation &Now, Use::Kind How) {
                                          : Now.unknown({}, Origin::Result);
 }
 
+/// The text at a computed address, such as `end + 1`, is the same each time.
+static Value comparedText(Operation &Now, size_t Index) {
+  Argument Text = Now.argument(Index);
+  if (const Object *Whole = Now.Path.find(Text.Held.Target);
+      Whole && Whole->SameAs && Text.Held.Amount != 0) {
+    std::string Name = "text at";
+    llvm::raw_string_ostream Key(Name);
+    addToKey(Key << Whole->Epoch, Text.Held);
+    Symbol &Known = Now.Path.world().pureResult(Name);
+    if (!Known)
+      Known = Now.unknown(Text.Held).asSymbol();
+    Text.Held = Value::symbol(Known);
+  }
+  return Now.make(readText(Now, Text, std::nullopt, Storage::String));
+}
+
 static Value compareText(Operation &Now) {
-  const Value A =
-      Now.make(readText(Now, Now.argument(0), std::nullopt, Storage::String));
-  const Value B =
-      Now.make(readText(Now, Now.argument(1), std::nullopt, Storage::String));
+  const Value A = comparedText(Now, 0);
+  const Value B = comparedText(Now, 1);
   const auto Difference = textDifference(Now.Path, A, B);
   return Difference ? Now.test(Fact::differs(*Difference, 0))
                     : pureResult(Now, "compare");
@@ -326,6 +283,17 @@ static Value fillBytes(Operation &Now) {
     Filled.Holds.reset();
   }
   return Target;
+}
+
+/// The definition of a function that was taken for an allocator by its name.
+static const ir::Function *allocatorBehind(Operation &Now) {
+  if (Now.Op.Name.empty() || !Now.Path.isTracked(Now.arg(0)))
+    return nullptr;
+  const ir::Function *Found =
+      Now.Engine.program().resolve(Now.unit(), Now.Op, /*Search=*/true);
+  return Found && Found->Parameters == 1 && isWorthEntering(Now, *Found)
+             ? Found
+             : nullptr;
 }
 
 static Value dispatch(Operation &Now) {
@@ -366,6 +334,8 @@ static Value dispatch(Operation &Now) {
   case Builtin::Once:
     return once(Now);
   case Builtin::Allocate:
+    if (const ir::Function *Own = allocatorBehind(Now))
+      return applyFunction(Now, *Own, Now.Args);
     return allocate(Now, Now.Args.empty()
                              ? std::nullopt
                              : std::optional(Now.numberOf(Now.arg(0))));
@@ -384,13 +354,9 @@ static Value dispatch(Operation &Now) {
   case Builtin::Retarget:
     return retarget(Now);
   case Builtin::Disown:
-    Now.relocate(Now.arg(0).Target);
-    return {};
-  case Builtin::Reach: {
-    Value Held = Now.arg(0);
-    Held.Stale = false;
-    return Held;
-  }
+    return disown(Now);
+  case Builtin::Reach:
+    return reach(Now);
   case Builtin::Own:
     return own(Now);
   case Builtin::Lock:

@@ -1,7 +1,7 @@
 cujit_library(cujit_analysis
   SOURCES ApiCalls.cpp Arithmetic.cpp Builtins.cpp Calls.cpp Classes.cpp
           CompileOptions.cpp Dependence.cpp Executor.cpp Facts.cpp Merge.cpp
-          Operation.cpp Print.cpp Program.cpp Sequences.cpp
+          Operation.cpp Ownership.cpp Print.cpp Program.cpp Sequences.cpp
           State.cpp Term.cpp Texts.cpp Trace.cpp World.cpp
           queries/Decisions.cpp queries/Destinations.cpp queries/Handles.cpp
           queries/Lifetimes.cpp queries/Lists.cpp queries/Outputs.cpp

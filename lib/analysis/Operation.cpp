@@ -344,6 +344,11 @@ static Value fieldAddress(Operation &Now) {
   const ObjectId Parent = Now.Path.idOf(Base);
   if (!Parent || (Base.isReference() && !Base.Amount.isConstant()))
     return Now.unknown(Base);
+  // A property or a bound method can do anything with its object.
+  if (const Object *Owner = Now.Path.find(Parent);
+      Now.language().HasDynamicTypes && Owner && Owner->Home &&
+      Owner->Home->findMethod(Owner->Class, Now.Op.Name))
+    Now.escape(Base);
   return Value::reference(Now.Path.world().field(
       Parent, Base.isReference() ? Base.Amount.constant() : 0, Now.Op.Name));
 }

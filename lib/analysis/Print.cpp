@@ -140,7 +140,8 @@ void Printer::print(const Value &V) {
     OS << (V.Is == Value::None ? "none" : "unset");
     return;
   }
-  OS << (V.ConstView ? "const:" : "") << (V.Raw ? "&o" : "o") << V.Target;
+  OS << (V.Stale ? "stale:" : "") << (V.ConstView ? "const:" : "")
+     << (V.Raw ? "&o" : "o") << V.Target;
   if (V.Amount != 0) {
     OS << '[';
     print(V.Amount);
@@ -195,6 +196,7 @@ void Printer::print(ObjectId Id, const Object &O) {
   flag(O.Shares == Sharing::CopyOnWrite, "copy-on-write");
   flag(O.External, "external");
   flag(O.Moved, "moved");
+  flag(O.HasLentPointer, "lent");
   flag(O.Static, "static");
   flag(O.PerThread, "per-thread");
   flag(O.ReadOnly, "read-only");

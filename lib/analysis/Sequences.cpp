@@ -1,4 +1,5 @@
 #include "lib/analysis/Sequences.h"
+#include "lib/analysis/Ownership.h"
 #include "lib/analysis/Texts.h"
 
 using cujit::ir::Storage;
@@ -257,6 +258,8 @@ Value resize(Operation &Now, const Term &Length) {
       Now.Path.Known.proves(Fact::atMost(Length - Before, 0)))
     Now.use(Use::Copy, Now.argument(0), Length, O.Kind);
   makeRoom(Now, Id, Length);
+  if (Length == 0)
+    endElements(Now, Id);
   Object &O = Now.Path.edit(Id);
   O.Zeroed = Before == 0 && (Now.Args.size() < 3 || Now.arg(2).isNull());
   O.Length = Length;

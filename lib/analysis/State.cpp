@@ -138,6 +138,8 @@ SymbolSet State::sourcesOf(const Value &V) const {
       Add(O->Holds ? O->Holds->Size : NoSymbol);
       llvm::for_each(O->Sources, Add);
     }
+    if (const Object *O = Objects.find(Shared->knownPointee(From.asSymbol())))
+      llvm::for_each(O->Sources, Add);
   };
   AddOwn(V);
   if (const Object *O = V.isReference() ? find(V.Target) : nullptr)

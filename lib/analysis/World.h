@@ -38,6 +38,10 @@ public:
   ObjectId object(const Key &Name, llvm::StringRef Label = "");
   /// What an unknown pointer points to.
   ObjectId pointee(Symbol Pointer);
+  /// Likewise, if any path has looked there.
+  ObjectId knownPointee(Symbol Pointer) const {
+    return Pointees.lookup(Pointer);
+  }
   ObjectId field(ObjectId Parent, int64_t Element, llvm::StringRef Name);
   ObjectId global(llvm::StringRef Name);
 

@@ -1,5 +1,5 @@
 cujit_library(cujit_cxx
-  SOURCES Assertions.cpp Callees.cpp Calls.cpp Containers.cpp Expressions.cpp
+  SOURCES Assertions.cpp Callees.cpp Calls.cpp Construction.cpp Containers.cpp Expressions.cpp
           Frontend.cpp Instance.cpp Library.cpp Objects.cpp Outline.cpp
           Places.cpp Pointers.cpp Spans.cpp Statements.cpp Types.cpp
           Unparsed.cpp

@@ -120,8 +120,12 @@ Lowering::libraryFunction(const CallSite &Call) {
   if (!IsUsers || allocates(models::findRecipe(Made)))
     if (const auto Known = models::lowerCall(Made, B))
       return *Known;
-  if (const auto Guessed = models::guessAllocation(Made, B))
+  if (const auto Guessed = models::guessAllocation(Made, B)) {
+    // Its definition, if another file has it, says more than its name.
+    if (IsUsers && Call.Args.size() == 1)
+      B.lastOp().Name = Unit.request(*Call.Direct);
     return *Guessed;
+  }
   if (IsUsers)
     return std::nullopt;
   if (api::hints(api::Hint::LocksMutex, Name))

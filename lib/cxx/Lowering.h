@@ -129,6 +129,8 @@ private:
   unsigned declare(const clang::ValueDecl &Declared);
   void define(const clang::VarDecl &Declared);
   void bindParts(const clang::VarDecl &Declared);
+  ir::Reg copyAs(clang::QualType Type, ir::Reg Original);
+  ir::Reg constructTuple(clang::QualType Type, Exprs Args);
   void disownAtScopeEnd(unsigned Variable);
   ir::Reg narrowed(clang::QualType To, const clang::Expr *E);
   void destroyAtScopeEnd(unsigned Variable, clang::QualType Type);

@@ -150,4 +150,15 @@ bool copiesOnWrite(QualType Type) {
          !Class->getDeclContext()->isInlineNamespace();
 }
 
+bool needsDestroying(QualType Type) {
+  const Shape Kind = shapeOf(Type);
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return !Type->isReferenceType() &&
+         (llvm::is_contained(
+              {Shape::String, Shape::Vector, Shape::StdArray, Shape::Array},
+              Kind) ||
+          (Kind == Shape::Record && Class && Class->hasDefinition() &&
+           !Class->hasTrivialDestructor()));
+}
+
 } // namespace cujit::cxx

@@ -29,6 +29,8 @@ std::optional<int64_t> fixedLength(clang::QualType Type,
 bool isCharPointer(clang::QualType Type);
 /// Whether it is libstdc++'s old string, whose copies share their characters.
 bool copiesOnWrite(clang::QualType Type);
+/// Whether the end of such a variable ends storage or runs a destructor.
+bool needsDestroying(clang::QualType Type);
 
 } // namespace cujit::cxx
 

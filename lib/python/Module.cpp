@@ -388,9 +388,9 @@ void Module::listRetrievals() {
       for (const Ast Part : Node.children())
         if (Source.code().substr(Part.end()).starts_with("("))
           Add(api::findFunction(Part.lastName()), Part);
-    // In a table or as an argument, it is called where no name shows it.
+    // From a table or a wrapper, it is called where no name shows it.
     if (Node.is("tuple") || Node.is("list") || Node.is("pair") ||
-        Node.is("argument_list"))
+        (Node.is("argument_list") && !Node.child(1)))
       for (const Ast Part : Node.children())
         if (Part.is("attribute"))
           Add(apiNamedBy(Part, std::nullopt).Api, Part);

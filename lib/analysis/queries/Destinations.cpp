@@ -153,23 +153,43 @@ static Room shortfall(const Write &W, const Term &Bytes, const State &S) {
           Bytes - W.Size == -1 ? Room::OneByteShort : Room::Short};
 }
 
-static bool lacksRoomForEmptyLog(const Write &W, const Term &Bytes,
-                                 const State &S) {
+static bool mayLackRoomForEmptyLog(const Write &W, const Term &Bytes,
+                                   const State &S) {
   const Handle *H = handleOf(*W.Call, S);
   const bool AfterFailure =
       hasFailed(H, S) || compileOutcome(H, S).OutOfView || S.OtherFailure;
   return W.Output->EmptyWrite > W.Output->EmptySize.value_or(0) &&
-         !S.isObscured(W.Size.asSymbol()) &&
          !(AfterFailure && W.Output->Noun.starts_with("error")) &&
          S.Known.allows({Fact::equal(W.Size, 0), Fact::atMost(Bytes, 0)});
 }
 
+/// Whether a collected object is known by nothing but its bare address.
+static bool isUnreferenced(const Value &Pointer, const State &S) {
+  const Object &Buffer = *S.objectOf(Pointer);
+  if (!Pointer.Raw || Buffer.External || Buffer.Kind == Storage::Heap ||
+      Buffer.Kind == Storage::Array)
+    return false;
+  auto Keeps = [&](const Item &Each) {
+    return Each.Held.Target == Pointer.Target && !Each.Held.Raw;
+  };
+  return S.Objects.forEachDifference(ObjectTable(), [&](ObjectId Holder) {
+    return llvm::none_of(S.find(Holder)->Items, Keeps);
+  });
+}
+
 /// A length that suffices proves nothing if it is not that of the storage.
-static Room enoughRoom(const Value &Pointer, const Object &Buffer) {
-  const ir::Op *Sized = Buffer.SizedAt;
-  if (Pointer.Stale)
+static Room enoughRoom(const Write &W, const Term &Bytes, const State &S) {
+  const Value &Pointer = W.Destination.Held;
+  if (mayLackRoomForEmptyLog(W, Bytes, S))
+    return {S.isObscured(W.Size.asSymbol()) ? Room::Unknown
+                                            : Room::NoneForEmptyLog,
+            Room::EmptyLog};
+  if (Pointer.Stale ||
+      (!ir::semanticsOf(*W.Call->At.In->Fn->Owner).VariablesOwnObjects &&
+       isUnreferenced(Pointer, S)))
     return {Room::Unknown, Room::Stale};
-  if (Sized && Sized->Which == ir::Builtin::Allocate && !Sized->Name.empty())
+  if (const ir::Op *Sized = S.objectOf(Pointer)->SizedAt;
+      Sized && Sized->Which == ir::Builtin::Allocate && !Sized->Name.empty())
     return {Room::Unknown, Room::GuessedAllocator, 0, nullptr, Sized};
   return {Room::Enough};
 }
@@ -196,8 +216,7 @@ Room roomFor(const Write &W, PathView Here) {
   const Term Usable = *Bytes + (HasSpare ? 1 : 0);
   if (S.Known.proves(
           Fact::atLeast(Usable - W.Size * W.Output->elementSize(), 0)))
-    return lacksRoomForEmptyLog(W, Usable, S) ? Room{Room::NoneForEmptyLog}
-                                              : enoughRoom(Pointer, *Buffer);
+    return enoughRoom(W, Usable, S);
 
   const Symbol Size = W.Size.asSymbol();
   const bool Ample =

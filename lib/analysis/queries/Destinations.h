@@ -57,6 +57,7 @@ struct Room {
     Null,
     Gone,
     Stale,
+    EmptyLog,
     UnseenCall,
     GuessedAllocator,
     ContainerItself,
@@ -68,7 +69,8 @@ struct Room {
   Cause Why = Untied;
   int64_t Bytes = 0;                        ///< For Constant.
   const api::Output *OtherOutput = nullptr; ///< For SizedForOtherOutput.
-  /// The unseen call, the allocation, the query of the other output or the later compile.
+  /// The unseen call, the allocation, the query of the other output or the
+  /// later compile.
   const ir::Op *Culprit = nullptr;
 };
 Room roomFor(const Write &W, PathView Here);

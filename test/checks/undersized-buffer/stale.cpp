@@ -1,0 +1,90 @@
+// A pointer is no proof of room once its storage may have moved or gone.
+#include <memory>
+#include <nvrtc.h>
+#include <optional>
+#include <string>
+#include <vector>
+
+void grown(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  std::vector<char> ptx(size);
+  char *before = ptx.data();
+  ptx.resize(size + 8);
+  nvrtcGetPTX(prog, before);     // SITE: unknown
+  nvrtcGetPTX(prog, ptx.data()); // SITE: safe
+}
+
+void withinReserve(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  std::vector<char> ptx;
+  ptx.reserve(size);
+  char *before = ptx.data();
+  ptx.resize(size);
+  nvrtcGetPTX(prog, before); // SITE: safe
+}
+
+void temporaryOwner(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  char *ptx = std::make_unique<char[]>(size).get();
+  nvrtcGetPTX(prog, ptx); // SITE: unknown
+}
+
+void replacedOwner(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  auto owner = std::make_unique<char[]>(size);
+  char *old = owner.get();
+  owner = std::make_unique<char[]>(size);
+  nvrtcGetPTX(prog, old);         // SITE: unknown
+  nvrtcGetPTX(prog, owner.get()); // SITE: safe
+}
+
+void narrowedByWrapper(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  std::optional<short> kept = size;
+  std::vector<char> ptx(*kept);
+  nvrtcGetPTX(prog, ptx.data()); // SITE: unknown
+}
+
+void emplaced(nvrtcProgram prog, std::vector<std::string> &all) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  std::string &ptx = all.emplace_back(size, '\0');
+  nvrtcGetPTX(prog, ptx.data()); // SITE: safe
+}
+
+class Bytes {
+public:
+  explicit Bytes(size_t count) : start(new char[count]) {}
+  ~Bytes() { delete[] start; }
+  char *const start;
+};
+
+void temporaryObject(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  char *ptx = Bytes(size).start;
+  nvrtcGetPTX(prog, ptx); // SITE: unknown
+}
+
+void clearedPool(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  std::vector<std::vector<char>> pool;
+  char *ptx = pool.emplace_back(size).data();
+  pool.clear();
+  nvrtcGetPTX(prog, ptx); // SITE: unknown
+}
+
+void capturedByCopy(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  std::string ptx;
+  auto grow = [ptx](size_t count) mutable { ptx.resize(count); };
+  grow(size);
+  nvrtcGetPTX(prog, &ptx[0]); // FINDING: holds 0 bytes
+}
