@@ -179,10 +179,18 @@ void Facts::forgetOldest() {
              (Info.From == Origin::Status && Info.Handle != NoSymbol);
     });
   };
-  while (Known.size() > MaxFacts) {
-    auto Victim = llvm::find_if_not(Known, IsAboutApi);
-    Known.erase(Victim == Known.end() ? Known.begin() : Victim);
-  }
+  // A flag that the function computed is likely to be tested again.
+  auto IsFlag = [&](const Fact &F) {
+    return F.Within.isPoint() &&
+           (*Symbols)[F.Subject.asSymbol()].From == Origin::Merged;
+  };
+  auto Worth = [&](const Fact &F) {
+    return std::pair(IsAboutApi(F), IsFlag(F));
+  };
+  while (Known.size() > MaxFacts)
+    Known.erase(std::min_element(
+        Known.begin(), Known.end(),
+        [&](const Fact &A, const Fact &B) { return Worth(A) < Worth(B); }));
   if (Choices.size() > MaxChoices)
     Choices.erase(Choices.begin(), Choices.end() - MaxChoices);
 }
