@@ -27,7 +27,17 @@ install(DIRECTORY "${CUJIT_CLANG_RESOURCE_DIR}/include/"
         DESTINATION "${lib}/cujit-tidy/clang/include")
 
 # The command links these statically, so their notices travel with it.
-function(cujit_install_notice name default)
+function(cujit_install_notice name debian_package conda_package)
+  set(default "/usr/share/doc/${debian_package}/copyright")
+  file(GLOB records "${LLVM_INSTALL_PREFIX}/conda-meta/${conda_package}-[0-9]*.json")
+  if(records)
+    file(READ "${records}" record)
+    string(JSON folder ERROR_VARIABLE unknown GET "${record}" extracted_package_dir)
+    file(GLOB_RECURSE default "${folder}/info/licenses/LICENSE*")
+  elseif(EXISTS "${LLVM_INSTALL_PREFIX}/../../..${default}")
+    # Debian's packages may be unpacked in another root.
+    set(default "${LLVM_INSTALL_PREFIX}/../../..${default}")
+  endif()
   set(CUJIT_NOTICE_${name} "${default}" CACHE FILEPATH "The notice of ${name}")
   if(EXISTS "${CUJIT_NOTICE_${name}}")
     file(REAL_PATH "${CUJIT_NOTICE_${name}}" notice)
@@ -51,11 +61,11 @@ function(cujit_install_header_notice name)
   install(FILES "${notice}" DESTINATION "${notices}")
 endfunction()
 
-cujit_install_notice(llvm /usr/share/doc/llvm-${LLVM_VERSION_MAJOR}-dev/copyright)
+cujit_install_notice(llvm llvm-${LLVM_VERSION_MAJOR}-dev llvmdev)
 cujit_install_header_notice(ConvertUTF)
 cujit_install_header_notice(xxhash)
-cujit_install_notice(zlib /usr/share/doc/zlib1g-dev/copyright)
-cujit_install_notice(zstd /usr/share/doc/libzstd-dev/copyright)
+cujit_install_notice(zlib zlib1g-dev zlib)
+cujit_install_notice(zstd libzstd-dev zstd-static)
 install(FILES "${CUJIT_TREE_SITTER_DIR}/LICENSE"
         DESTINATION "${notices}" RENAME tree-sitter.txt)
 install(FILES "${CUJIT_TREE_SITTER_DIR}/vendor/tree-sitter/lib/src/unicode/LICENSE"

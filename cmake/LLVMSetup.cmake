@@ -12,12 +12,18 @@ foreach(version IN LISTS versions)
     list(APPEND prefixes /usr/lib/llvm-${version})
   endif()
 endforeach()
+if(EXISTS "$ENV{CONDA_PREFIX}/include/clang-tidy")
+  list(PREPEND prefixes "$ENV{CONDA_PREFIX}")
+endif()
 
 string(CONCAT advice
   "cujit-tidy needs the development files of LLVM, Clang and clang-tidy 19 to "
   "22. On Debian or Ubuntu install llvm-22-dev, libclang-22-dev and "
   "clang-tidy-22; elsewhere set CMAKE_PREFIX_PATH to LLVM's folder.")
 
+# With this target defined, LLVM skips its imported ones. They are not used, and
+# they need every tool of LLVM to be installed.
+add_library(LLVMSupport INTERFACE IMPORTED)
 find_package(LLVM CONFIG QUIET HINTS ${prefixes})
 if(NOT LLVM_FOUND)
   message(FATAL_ERROR "LLVM was not found. ${advice}")
@@ -53,8 +59,17 @@ target_link_libraries(llvm_static INTERFACE
   -Wl,--start-group ${clang_archives} ${llvm_archives} -Wl,--end-group
   Threads::Threads ${CMAKE_DL_LIBS})
 foreach(library IN ITEMS z zstd)
-  find_library(CUJIT_LIB_${library} NAMES lib${library}.a ${library})
+  find_library(CUJIT_LIB_${library} NAMES lib${library}.a ${library}
+               HINTS "${LLVM_LIBRARY_DIR}")
   if(CUJIT_LIB_${library})
     target_link_libraries(llvm_static INTERFACE ${CUJIT_LIB_${library}})
   endif()
 endforeach()
+
+# An LLVM that was built on glibc 2.36 or later calls arc4random.
+include(CheckSymbolExists)
+check_symbol_exists(arc4random stdlib.h CUJIT_HAVE_ARC4RANDOM)
+if(NOT CUJIT_HAVE_ARC4RANDOM)
+  add_library(old_glibc STATIC "${PROJECT_SOURCE_DIR}/packaging/OldGlibc.cpp")
+  target_link_libraries(llvm_static INTERFACE old_glibc)
+endif()

@@ -1,12 +1,15 @@
-# Sourced by scripts/run, scripts/test and .ci/run. Sets root, build and llvm.
+# Sourced by scripts/run, scripts/test and .ci/run. Sets root, deps, build, llvm,
+# toolchain (system or conda; CUJIT_TOOLCHAIN chooses) and prefix, which is its folder.
 # shellcheck shell=bash
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${CUJIT_BUILD_DIR:-$root/build}
+deps=${CUJIT_DEPS:-$root/.deps}
 missing=()
 
 say() { echo "cujit-tidy: $*" >&2; }
 die() { say "$*"; exit 2; }
 have() { command -v "$1" >/dev/null; }
+. "$root/scripts/conda.sh"
 
 as_root() {
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
@@ -20,26 +23,53 @@ update_package_lists() {
 }
 
 # The newest LLVM that is installed in full, or else that apt offers.
-choose_llvm() {
-  local version
-  for version in 22 21 20 19; do
+find_system_llvm() {
+  local version versions=${llvm:-22 21 20 19}
+  for version in $versions; do
     [ -d "/usr/lib/llvm-$version/include/clang-tidy" ] && llvm=$version && return
   done
-  if can_install; then
-    update_package_lists
-    for version in 22 21 20 19; do
-      apt-cache show "clang-tidy-$version" 2>/dev/null | grep -q '^Filename:' &&
-        llvm=$version && return
-    done
-    die "this system's packages hold no LLVM 19 to 22; install one, then see docs/development.md"
+  can_install || return 1
+  update_package_lists
+  for version in $versions; do
+    apt-cache show "clang-tidy-$version" 2>/dev/null | grep '^Filename:' >/dev/null &&
+      llvm=$version && return
+  done
+  return 1
+}
+
+choose_toolchain() {
+  llvm=${CUJIT_LLVM_VERSION:-}
+  toolchain=${CUJIT_TOOLCHAIN:-}
+  if [ -z "$toolchain" ] && [ "${CUJIT_PREFERRED_TOOLCHAIN:-}" = conda ] &&
+    [ "$(uname -m)" = x86_64 ] && have_conda; then
+    toolchain=conda
   fi
-  llvm=22
+  # An existing build keeps what it was configured with.
+  case $(grep -s '^LLVM_DIR:' "$build/CMakeCache.txt") in
+  *"=$deps/toolchain/"*) toolchain=${toolchain:-conda} ;;
+  *=/usr/lib/llvm-*)
+    [ "$toolchain" = conda ] ||
+      llvm=${llvm:-$(sed -n 's|^LLVM_DIR:.*llvm-\([0-9]*\).*|\1|p' "$build/CMakeCache.txt")}
+    ;;
+  esac
+  if [ "$toolchain" != conda ] && find_system_llvm; then
+    toolchain=system prefix=/usr/lib/llvm-$llvm
+  elif [ "$toolchain" != system ] && have_conda; then
+    toolchain=conda prefix=$deps/toolchain llvm=${llvm:-22}
+  else
+    die "found no LLVM ${llvm:-19 to 22} in this system's packages; install micromamba or" \
+      "conda, and this fetches one from conda-forge. docs/install.md has other ways."
+  fi
 }
 
 # need PACKAGE PROGRAM-OR-PATH
 need() { [ -e "$2" ] || have "$2" || missing+=("$1"); }
 
 need_build_tools() {
+  if [ "$toolchain" = conda ]; then
+    use_conda_toolchain
+    return
+  fi
   need cmake cmake
   need ninja-build ninja
   need npm npm
@@ -92,9 +122,4 @@ build_targets() {
   ) 9>"$build/.lock" >&2 || die "the build failed"
 }
 
-llvm=${CUJIT_LLVM_VERSION:-}
-if [ -z "$llvm" ] && [ -f "$build/CMakeCache.txt" ]; then
-  llvm=$(sed -n 's|^LLVM_DIR:PATH=.*llvm-\([0-9]*\).*|\1|p' "$build/CMakeCache.txt")
-fi
-[ -n "$llvm" ] || choose_llvm
-prefix=/usr/lib/llvm-$llvm
+choose_toolchain

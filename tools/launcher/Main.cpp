@@ -1,5 +1,6 @@
 // cujit-clang-tidy: clang-tidy's own command line, with the plugin loaded.
 #include "tools/launcher/CudaCommands.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -22,6 +23,8 @@ namespace {
 struct Toolchain {
   std::string ClangTidy;
   std::string Plugin;
+  /// Clang's own headers, if that clang-tidy was installed without them.
+  std::string ResourceFolder;
 };
 } // namespace
 
@@ -56,11 +59,26 @@ findPlugins(StringRef Folder) {
   return Plugins;
 }
 
+/// conda-forge's clang-tools has no resource folder, so the command's serves.
+static Toolchain toolchainOf(const std::string &ClangTidy, unsigned Version,
+                             const std::string &Plugin) {
+  llvm::SmallString<128> Real;
+  if (Version != LLVM_VERSION_MAJOR || fs::real_path(ClangTidy, Real))
+    return {ClangTidy, Plugin, ""};
+  const StringRef Prefix = path::parent_path(path::parent_path(Real));
+  for (const StringRef Libraries : {"/lib", "/lib64"})
+    if (fs::exists(Prefix + Libraries + "/clang/" + llvm::Twine(Version) +
+                   "/include/stddef.h"))
+      return {ClangTidy, Plugin, ""};
+  const std::string Own = (path::parent_path(Plugin) + "/cujit-tidy/clang").str();
+  return {ClangTidy, Plugin, fs::exists(Own) ? Own : ""};
+}
+
 static Expected<Toolchain> findToolchain(const char *Self) {
   static int Anchor;
   const std::string Program = fs::getMainExecutable(Self, &Anchor);
-  const std::string Folder =
-      (path::parent_path(path::parent_path(Program)) + "/lib").str();
+  const StringRef Beside = path::parent_path(Program);
+  const std::string Folder = (path::parent_path(Beside) + "/lib").str();
   const auto Plugins = findPlugins(Folder);
   if (Plugins.empty())
     return createStringError("there is no cujit-tidy-NN.so in " + Folder);
@@ -70,10 +88,13 @@ static Expected<Toolchain> findToolchain(const char *Self) {
   std::vector<std::string> Versions;
   for (const auto &[Version, Plugin] : Plugins) {
     Versions.push_back(std::to_string(Version));
-    if (const auto Found =
-            llvm::sys::findProgramByName("clang-tidy-" + Versions.back());
-        Found && !Chosen)
-      return Toolchain{*Found, Plugin};
+    // The one that was installed with the launcher comes before the PATH.
+    const std::string Name = "clang-tidy-" + Versions.back();
+    auto Found = llvm::sys::findProgramByName(Name, Beside);
+    if (!Found)
+      Found = llvm::sys::findProgramByName(Name);
+    if (Found && !Chosen)
+      return toolchainOf(*Found, Version, Plugin);
   }
   const std::string Needed = "clang-tidy " + llvm::join(Versions, " or ");
   const std::string Name = Chosen.value_or("clang-tidy");
@@ -90,7 +111,7 @@ static Expected<Toolchain> findToolchain(const char *Self) {
     return createStringError(*Found + " is version " + llvm::Twine(Version) +
                              ", and the plugin in " + Folder + " needs " +
                              Needed);
-  return Toolchain{*Found, Plugins.at(Version)};
+  return toolchainOf(*Found, Version, Plugins.at(Version));
 }
 
 /// Globs that turn our checks on, unless the configuration chooses among them.
@@ -139,6 +160,8 @@ static Expected<int> run(const char *Self, CommandLine Line) {
       globsToAdd(Configuration) + "," + Line.take("checks").value_or("");
   if (Globs != ",")
     Command.push_back("--checks=" + StringRef(Globs).trim(',').str());
+  if (!Tools->ResourceFolder.empty())
+    Command.push_back("--extra-arg=-resource-dir=" + Tools->ResourceFolder);
   launcher::ScratchFolder Scratch;
   if (llvm::Error Problem = launcher::translateCudaCommands(Line, Scratch))
     return Problem;
