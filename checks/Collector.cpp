@@ -71,6 +71,15 @@ void Collector::judge(const ApiCall &Retrieval, Verdict Result,
   }
 }
 
+/// A branch explains nothing if the same fault lies on both its sides.
+static void dropIndifferentSteps(Draft &Told, const Draft &Other) {
+  llvm::erase_if(Told.Witness, [&](const auto &Step) {
+    return !llvm::is_contained(Other.Witness, Step) &&
+           llvm::is_contained(llvm::make_first_range(Other.Witness),
+                              Step.first);
+  });
+}
+
 void Collector::submit(StringRef CheckName, Needs Wanted, Draft Found) {
   if (!Found.RestsOn.meets(Wanted) || !Found.RestsOn.meets(Found.Wanted))
     return;
@@ -103,6 +112,10 @@ void Collector::submit(StringRef CheckName, Needs Wanted, Draft Found) {
             std::move(Found),
             {Current.front(), false, Current.size() > 1}};
   New.From.Latent = New.Found.Latent;
+  for (Entry &Old : llvm::drop_begin(Entries, FirstEntryOfRoot))
+    if (Old.Check == CheckName && Old.Where == New.Where &&
+        Old.Found.Notes == New.Found.Notes)
+      dropIndifferentSteps(Old.Found, New.Found);
   const bool IsRepeat = llvm::any_of(
       llvm::drop_begin(Entries, FirstEntryOfRoot), [&](const Entry &Old) {
         return Old.Check == CheckName && Old.Where == New.Where &&

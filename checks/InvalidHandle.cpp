@@ -23,12 +23,13 @@ public:
     if (Passed.isNull())
       checkNull(Call, Name, Variable, Here);
     else if (Variable.UnsetSince)
-      submit(error(Call.At, Here,
-                   Name + " is uninitialised on this path, so " +
-                       Call.Fn->Name +
-                       " may crash; create it first, or start it as null and "
-                       "test it")
-                 .note(Variable.UnsetSince, "it is declared here"));
+      Misuses.push_back(
+          {NoSymbol, Variable.UnsetSince,
+           error(Call.At, Here,
+                 Name + " is uninitialised on this path, so " + Call.Fn->Name +
+                     " may crash; create it first, or start it as null and "
+                     "test it")
+               .note(Variable.UnsetSince, "it is declared here")});
     else if (H && H->DestroyedAt)
       checkDestroyed(Call, Name, *H, Here);
   }
@@ -61,7 +62,7 @@ private:
   struct Misuse {
     /// The status of a call that only fails: no fault if the code expects that.
     Symbol Refusal;
-    /// The destroy, or the variable that is null.
+    /// The destroy, the declaration, or the variable that is null.
     const void *Cause;
     Draft Found;
 

@@ -84,6 +84,7 @@ need_build_tools() {
 }
 
 need_test_tools() {
+  [ "$toolchain" = system ] || die "the tests need the LLVM packages of Debian or Ubuntu"
   need git git
   need patch patch
   need "llvm-$llvm-tools" "$prefix/bin/FileCheck"
@@ -113,7 +114,10 @@ build_targets() {
     flock 9
     if [ ! -f "$build/build.ninja" ] && [ ! -f "$build/Makefile" ]; then
       say "building in $build, which takes some minutes the first time"
+      # The tests need Debian's packages, so conda's toolchain builds for use alone.
+      for_tests=$([ "$toolchain" = system ] && echo ON || echo OFF)
       cmake -S "$root" -B "$build" -G Ninja -DCUJIT_LLVM_VERSION="$llvm" \
+        -DCUJIT_ASSERTIONS="$for_tests" -DCUJIT_BUILD_TESTS="$for_tests" \
         -DCMAKE_C_COMPILER="${CC:-$prefix/bin/clang}" \
         -DCMAKE_CXX_COMPILER="${CXX:-$prefix/bin/clang++}"
     fi

@@ -1,4 +1,5 @@
-# Builds the wheel and keeps it as an artifact of the run. Nothing is published.
+# Builds and tests the wheels and the conda package, and keeps them as artifacts of
+# the run. Nothing is published.
 name: Release
 
 on:
@@ -10,34 +11,45 @@ permissions:
   contents: read
 
 jobs:
-  wheel:
+  packages:
     runs-on: ubuntu-latest
-    # The wheel runs wherever glibc is at least as new as in this image.
-    container: debian:12
+    container:
+      # Its packages hold LLVM 22 for x86-64 and for arm64.
+      image: debian:12
+      # The tests hide LLVM in a mount namespace.
+      options: --privileged
     steps:
+      - run: apt-get update -qq && apt-get install -qq bzip2 ca-certificates curl git python3
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: scripts/build-wheel
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+      - run: git config --global --add safe.directory "$PWD"
+      - run: scripts/release
       - uses: actions/upload-artifact@v4
         with:
-          name: wheel
-          path: dist/*.whl
+          name: packages
+          path: dist
           if-no-files-found: error
 
   try:
-    needs: wheel
-    runs-on: ubuntu-latest
+    needs: packages
+    strategy:
+      matrix:
+        runner: [ubuntu-22.04, ubuntu-22.04-arm]
+    runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
       - uses: actions/download-artifact@v4
         with:
-          name: wheel
+          name: packages
           path: dist
       - id: find
-        run: echo "wheel=$(ls dist/*.whl)" >>"$GITHUB_OUTPUT"
+        run: echo "wheel=$(ls dist/*"$(uname -m)".whl)" >>"$GITHUB_OUTPUT"
       - uses: ./
         with:
           wheel: ${{ steps.find.outputs.wheel }}

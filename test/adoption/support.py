@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -36,6 +37,21 @@ def run(*command, status=0, env=None, **options):
     )
     assert expected, f"status {done.returncode}\n{done.stdout}\n{done.stderr}"
     return done
+
+
+def as_new_user(**variables):
+    """A command prefix that keeps only what a login and this network need."""
+    network = re.compile(r"PIP_|NPM_|.*(_PROXY|_CERT|_CA_|CAINFO)", re.IGNORECASE)
+    kept = {name: text for name, text in os.environ.items() if network.match(name)}
+    kept |= {"HOME": Path.home(), "PATH": "/usr/local/bin:/usr/bin:/bin"} | variables
+    return ("env", "-i", *(f"{name}={text}" for name, text in kept.items()))
+
+
+def audits_samples(*tool, cwd):
+    """Checks that each sample's one fault is found, whatever its language."""
+    found = findings(tool=tool, cwd=cwd)
+    assert sorted(f["path"] for f in found) == sorted(p.name for p in SAMPLES.iterdir())
+    assert found == findings(cwd=cwd)
 
 
 def findings(*arguments, tool=(TOOL,), **options):

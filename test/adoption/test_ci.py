@@ -43,7 +43,15 @@ def on_path():
 
 def test_actionlint_accepts_the_action_and_the_release_workflow():
     run("actionlint", cwd=ROOT)
-    run("shellcheck", "scripts/github-action", cwd=ROOT)
+    scripts = ("github-action", "build-wheel", "build-conda", "release", "run")
+    run(
+        "shellcheck",
+        "-x",
+        "-P",
+        "scripts",
+        *(f"scripts/{name}" for name in scripts),
+        cwd=ROOT,
+    )
 
 
 def test_actionlint_accepts_the_documented_workflow(tmp_path):

@@ -7,7 +7,15 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import ROOT, TOOL, commit_all, findings, run, without_llvm_or_cuda
+from support import (
+    ROOT,
+    TOOL,
+    as_new_user,
+    commit_all,
+    findings,
+    run,
+    without_llvm_or_cuda,
+)
 
 PRE_COMMIT = Path(sys.executable).with_name("pre-commit")
 MANIFEST = ROOT / ".pre-commit-hooks.yaml"
@@ -85,6 +93,7 @@ def test_the_documented_setup_needs_no_compiler(wheel, samples, tmp_path):
 
 
 @pytest.mark.release
-def test_hooks_built_from_source(clone, samples, like_main_build):
+def test_hooks_built_from_source(clone, samples):
     configure(samples, from_clone(clone, "cujit-tidy"))
-    check_then_fix(samples, "cujit-tidy", like_main_build)
+    new_user = as_new_user(PRE_COMMIT_HOME=samples.with_name("cache"))
+    check_then_fix(samples, "cujit-tidy", {}, new_user)

@@ -1,14 +1,26 @@
-"""Installing with pip."""
+"""Installing with pip and with CMake."""
 
 import json
+import os
 import re
+import shutil
 import sys
 import zipfile
 
 import pytest
-from support import TOOL, findings, run, sample, without_llvm_or_cuda
+from support import (
+    TOOL,
+    as_new_user,
+    audits_samples,
+    copy_project,
+    findings,
+    run,
+    sample,
+    without_llvm_or_cuda,
+)
 
 pytestmark = pytest.mark.release
+DOCUMENTED_OPTIONS = ("-DCUJIT_ASSERTIONS=OFF", "-DCUJIT_BUILD_TESTS=OFF")
 
 
 @pytest.fixture
@@ -35,9 +47,7 @@ def test_the_wheel_needs_neither_llvm_nor_cuda(wheel, environment, samples):
     text = sample("jit.c").replace("size - 1", "size + 1 - FLT_RADIX")
     (samples / "jit.c").write_text("#include <float.h>\n" + text)
     tool = (*without_llvm_or_cuda(), environment / "bin/cujit-tidy")
-    found = findings(tool=tool, cwd=samples)
-    assert sorted(f["path"] for f in found) == sorted(p.name for p in samples.iterdir())
-    assert found == findings(cwd=samples)
+    audits_samples(*tool, cwd=samples)
 
     run(*tool, "--fix", cwd=samples)
     assert findings(cwd=samples) == []
@@ -56,13 +66,35 @@ def test_without_system_headers_only_standard_types_are_lost(
     assert list(verdicts.values()) == ["faulty"] * 4
 
 
-def test_pip_builds_from_a_repository(clone, environment, like_main_build, samples):
+def test_pip_builds_from_a_repository(clone, environment, samples):
     pip = environment / "bin/pip"
-    run(pip, "install", f"git+{clone.as_uri()}", env=like_main_build)
-    found = findings(tool=[environment / "bin/cujit-tidy"], cwd=samples)
-    assert found == findings(cwd=samples) != []
+    run(*as_new_user(), pip, "install", f"git+{clone.as_uri()}")
+    audits_samples(environment / "bin/cujit-tidy", cwd=samples)
     version = run(pip, "list", "--format=freeze").stdout.partition("cujit-tidy==")[2]
     assert version.split()[0] in run(TOOL, "--version").stdout.split()
+
+
+def test_pip_builds_from_a_folder(environment, samples, tmp_path):
+    source = tmp_path / "source"
+    copy_project(source)
+    run(*as_new_user(), environment / "bin/pip", "install", ".", cwd=source)
+    audits_samples(environment / "bin/cujit-tidy", cwd=samples)
+
+
+def test_plain_cmake_builds_with_gcc_and_gnu_ld(samples, tmp_path):
+    source, tree = tmp_path / "source", tmp_path / "tree"
+    copy_project(source)
+    cmake = (*as_new_user(), "cmake")
+    run(*cmake, "-B", "build", "-G", "Ninja", *DOCUMENTED_OPTIONS, cwd=source)
+    run(*cmake, "--build", "build", cwd=source)
+    run(*cmake, "--install", "build", "--prefix", tree, cwd=source)
+    shutil.rmtree(source)
+    made_by = run("readelf", "-p", ".comment", tree / "bin/cujit-tidy").stdout
+    assert "LLD" not in made_by or shutil.which("ld.lld")
+    audits_samples(tree / "bin/cujit-tidy", cwd=samples)
+    flags = ("--", "-isystem", os.environ["CUDA_INCLUDE_DIR"])
+    done = run(tree / "bin/cujit-clang-tidy", "jit.cpp", *flags, cwd=samples)
+    assert "[cujit-" in done.stdout
 
 
 def test_pip_names_what_is_missing(clone, environment):
