@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(cujit-tidy VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CUJIT_BUILD_COMMAND "Build the cujit-tidy command" ON)

@@ -170,9 +170,13 @@ const ir::Function *Program::resolve(const ir::Unit &From, const ir::Op &Use,
     return resolveImport(Use.Home, Use.Name, Search);
   if (const ir::Function *Own = From.find(Use.Name))
     return Own;
-  if (ir::semanticsOf(From).ImportsNames || Use.has(ir::Unparsed))
+  const ir::Semantics Language = ir::semanticsOf(From);
+  std::string LinkName = StringRef(Use.Name).split('#').first.str();
+  if (Use.has(ir::Unparsed) && Language.LinksByBareName &&
+      Use.Code == ir::Opcode::Call)
+    LinkName += "/" + std::to_string(Use.Args.size());
+  else if (Language.ImportsNames || Use.has(ir::Unparsed))
     return nullptr;
-  const StringRef LinkName = StringRef(Use.Name).split('#').first;
   if (const ir::Function *Known = ByLinkName.lookup(LinkName);
       Known && Known->Owner != &From)
     return Known;

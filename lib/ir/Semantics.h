@@ -25,6 +25,8 @@ struct Semantics {
   bool FailuresRaise = false;
   /// A name from another file says which file; no linker matches names.
   bool ImportsNames = false;
+  /// A name alone identifies a function, even one that is not declared.
+  bool LinksByBareName = false;
 };
 
 inline Semantics semanticsOf(const Unit &Code) {
@@ -35,6 +37,7 @@ inline Semantics semanticsOf(const Unit &Code) {
             Rules.ImportsNames = true;
   else
     Rules.HasPointers = Rules.VariablesOwnObjects = true;
+  Rules.LinksByBareName = Code.Lang == Language::C;
   return Rules;
 }
 

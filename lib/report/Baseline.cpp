@@ -221,7 +221,7 @@ Expected<unsigned> writeBaseline(StringRef Path, const Report &Result,
       return llvm::createFileError(Path, notBaseline("not a regular file"));
     if (Status.getSize() != 0)
       if (llvm::Error Failure = readEntries(Path).moveInto(Old))
-        return std::move(Failure);
+        return Failure;
   }
 
   BaselineFolder Folder(Path, Files);
@@ -252,7 +252,7 @@ Expected<unsigned> writeBaseline(StringRef Path, const Report &Result,
 
   llvm::sort(Entries);
   if (llvm::Error Failure = saveEntries(Path, Entries))
-    return std::move(Failure);
+    return Failure;
   return Recorded;
 }
 
