@@ -171,12 +171,10 @@ const ir::Function *Program::resolve(const ir::Unit &From, const ir::Op &Use,
   if (const ir::Function *Own = From.find(Use.Name))
     return Own;
   const ir::Semantics Language = ir::semanticsOf(From);
-  std::string LinkName = StringRef(Use.Name).split('#').first.str();
-  if (Use.has(ir::Unparsed) && Language.LinksByBareName &&
-      Use.Code == ir::Opcode::Call)
-    LinkName += "/" + std::to_string(Use.Args.size());
-  else if (Language.ImportsNames || Use.has(ir::Unparsed))
+  if (Language.ImportsNames ||
+      (Use.has(ir::Unparsed) && !Language.LinksByBareName))
     return nullptr;
+  const StringRef LinkName = StringRef(Use.Name).split('#').first;
   if (const ir::Function *Known = ByLinkName.lookup(LinkName);
       Known && Known->Owner != &From)
     return Known;

@@ -12,18 +12,15 @@ source:
 
 build:
   script:
-    env:
-      CCACHE_DIR: ${{ env.get("CCACHE_DIR", default=".ccache") }}
-    content:
-      # Clang's default configuration would tie the programs to the build's folder.
-      - export CFLAGS="--no-default-config --sysroot=$BUILD_PREFIX/x86_64-conda-linux-gnu/sysroot"
-      - export CXXFLAGS="$CFLAGS" LDFLAGS="-fuse-ld=lld -L$PREFIX/lib -Wl,-rpath,$PREFIX/lib"
-      - >-
-        CC=clang CXX=clang++ cmake -B build-conda -G Ninja
-        -DCMAKE_PREFIX_PATH="$PREFIX" -DCMAKE_INSTALL_PREFIX="$PREFIX"
-        -DCUJIT_ASSERTIONS=OFF -DCUJIT_BUILD_TESTS=OFF -DCUJIT_REQUIRE_NOTICES=ON
-      - cmake --build build-conda -j "$CPU_COUNT"
-      - cmake --install build-conda --strip
+    # Clang's default configuration would tie the programs to the build's folder.
+    - export CFLAGS="--no-default-config --sysroot=$BUILD_PREFIX/x86_64-conda-linux-gnu/sysroot"
+    - export CXXFLAGS="$CFLAGS" LDFLAGS="-fuse-ld=lld -L$PREFIX/lib -Wl,-rpath,$PREFIX/lib"
+    - >-
+      CC=clang CXX=clang++ cmake -B build-conda -G Ninja
+      -DCMAKE_PREFIX_PATH="$PREFIX" -DCMAKE_INSTALL_PREFIX="$PREFIX"
+      -DCUJIT_ASSERTIONS=OFF -DCUJIT_BUILD_TESTS=OFF -DCUJIT_REQUIRE_NOTICES=ON
+    - cmake --build build-conda -j "$CPU_COUNT"
+    - cmake --install build-conda --strip
 
 requirements:
   build:
