@@ -1,4 +1,5 @@
-// What Debian's LLVM takes from glibc 2.36, for linking it against an older one.
+// What Debian's LLVM takes from glibc 2.36, for linking it against an older
+// one.
 #include <cstdint>
 #include <cstdlib>
 #include <unistd.h>

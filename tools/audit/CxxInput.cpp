@@ -78,8 +78,8 @@ static std::string resolveInclude(SharedInputs &Shared, const cxx::Input &Main,
 }
 
 std::shared_ptr<const cxx::BodyFilter>
-bodiesFor(SharedInputs &Shared, const cxx::Input &Main, const std::string &Checked,
-          llvm::ArrayRef<std::string> Wanted) {
+bodiesFor(SharedInputs &Shared, const cxx::Input &Main,
+          const std::string &Checked, llvm::ArrayRef<std::string> Wanted) {
   auto Filter = std::make_shared<cxx::BodyFilter>();
   std::set<std::string> Seen = {Main.Path, Checked};
   std::vector<std::string> Waiting(Seen.begin(), Seen.end());

@@ -13,8 +13,8 @@ cxx::Input inputFor(SharedInputs &Shared, const std::string &File,
 
 /// The bodies to parse in \p Main, which is or includes \p Checked.
 std::shared_ptr<const cxx::BodyFilter>
-bodiesFor(SharedInputs &Shared, const cxx::Input &Main, const std::string &Checked,
-          llvm::ArrayRef<std::string> Wanted);
+bodiesFor(SharedInputs &Shared, const cxx::Input &Main,
+          const std::string &Checked, llvm::ArrayRef<std::string> Wanted);
 
 } // namespace cujit::audit
 

@@ -1,7 +1,7 @@
 // cujit-clang-tidy: clang-tidy's own command line, with the plugin loaded.
 #include "tools/launcher/CudaCommands.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -70,7 +70,8 @@ static Toolchain toolchainOf(const std::string &ClangTidy, unsigned Version,
     if (fs::exists(Prefix + Libraries + "/clang/" + llvm::Twine(Version) +
                    "/include/stddef.h"))
       return {ClangTidy, Plugin, ""};
-  const std::string Own = (path::parent_path(Plugin) + "/cujit-tidy/clang").str();
+  const std::string Own =
+      (path::parent_path(Plugin) + "/cujit-tidy/clang").str();
   return {ClangTidy, Plugin, fs::exists(Own) ? Own : ""};
 }
 
