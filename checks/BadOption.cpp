@@ -4,8 +4,6 @@
 
 namespace cujit::checks {
 
-using api::Role;
-
 static llvm::StringRef explain(api::OptionFault Fault) {
   switch (Fault) {
   case api::OptionFault::OfNvcc:
