@@ -31,6 +31,8 @@ private:
                    "the " + Code.Output.Noun + " is binary, and " + Harm +
                        "; use its full size")
                .note(Code.FetchedAt.At, "it is fetched here")
+               // A link that failed leaves its input where its text belongs.
+               .strictIf(Here.followsFailureSinceFetch())
                .repair(std::move(Remedy)));
   }
 };

@@ -368,6 +368,7 @@ void ApiModel::retrieve() {
       !Buffer.Holds->WasRead)
     Fetched.Overwrote = Buffer.Holds->FetchedAt.At;
   Buffer.Holds = Fetched;
+  Path.FailureSinceFetch &= Output.isLog();
   Buffer.Items.clear();
   Buffer.Text.assign(1, ir::Hole);
   Buffer.SameAs = NoSymbol;
@@ -431,6 +432,7 @@ Value ApiModel::finish() {
   if (Raises) {
     State Failed = Path;
     Failed.Unsure |= Call.Binding == Convention::MaybeChecked;
+    Failed.FailureSinceFetch = true;
     Failed.OtherFailure |= Fn.Does != Action::Compile;
     if (Failed.Known.assume(Fact::differs(Status, 0)))
       Now.forkThrow(std::move(Failed));

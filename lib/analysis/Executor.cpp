@@ -3,6 +3,7 @@
 #include "lib/analysis/Operation.h"
 #include "lib/analysis/Trace.h"
 #include "lib/api/Hints.h"
+#include <cassert>
 
 namespace cujit::analysis {
 
@@ -31,6 +32,7 @@ Value takeResult(State &S, unsigned Depth) {
 }
 
 ObjectId Executor::cellOf(const Frame &F, unsigned Variable) {
+  assert(Variable < F.function().Variables.size() && "no such variable");
   const unsigned Capture = Variable - F.function().Parameters;
   if (Capture < F.Captured.size())
     return F.Captured[Capture];
@@ -85,6 +87,7 @@ bool Executor::startRound(Frame &F, Loop &Round, std::vector<State> &Paths) {
 void Executor::follow(Frame &F, ir::BlockId From, ir::BlockId To, State S,
                       Agenda &Work) {
   const ir::Function &Fn = F.function();
+  assert(To < Fn.Blocks.size() && "a jump leaves its function");
   std::vector<State::Register> Live;
   for (State::Register &R : llvm::reverse(S.Registers)) {
     if (R.Depth == F.Call->Depth) {
@@ -183,14 +186,15 @@ void Executor::noteDecision(const Frame &F, const ir::Terminator &At,
   for (const Symbol Tested : testedSymbols(S, Condition)) {
     if (S.info(Tested).IsOtherStatus &&
         !S.Known.allows(Fact::equal(Term::of(Tested), 0)))
-      S.OtherFailure = true;
+      S.OtherFailure = S.FailureSinceFetch = true;
     for (const Symbol Source : S.sourcesOf(Value::symbol(Tested))) {
       const SymbolInfo &Info = S.info(Source);
       if (Info.From == Origin::OtherVersion)
         S.obscure(World::MajorVersion);
-      if (Info.From == Origin::Status &&
-          Info.Api->Does != api::Action::Compile && S.failed(Source))
-        S.OtherFailure = true;
+      if (Info.From == Origin::Status && S.failed(Source)) {
+        S.FailureSinceFetch = true;
+        S.OtherFailure |= Info.Api->Does != api::Action::Compile;
+      }
       const bool OfInterest = Info.From == Origin::Argument ||
                               Info.From == Origin::Version ||
                               S.isTracked(Term::of(Source));
@@ -290,6 +294,7 @@ static std::vector<Value> remainsOf(const ir::Function &Constructor,
 }
 
 bool Executor::run(const Root &Start) {
+  assert(!Start.empty() && "a root has at least one function");
   const ir::Function &First = *Start.front();
   Shared.GuessesOrder = Start.size() > 1;
   Budget = BaseStepBudget;

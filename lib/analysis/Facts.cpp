@@ -1,5 +1,6 @@
 #include "lib/analysis/Facts.h"
 #include "llvm/ADT/STLExtras.h"
+#include <cassert>
 
 namespace cujit::analysis {
 
@@ -60,6 +61,7 @@ static Fact withUnitFactor(Fact F) {
   if (F.Subject.parts().size() != 1 || F.Outside)
     return F;
   const auto [S, Factor] = F.Subject.parts()[0];
+  assert(Factor > 0 && "the fact is not normalised");
   auto Floor = [By = Factor](int64_t N) { return N / By - (N % By < 0); };
   if (F.Within.Low != -Unbounded)
     F.Within.Low = -Floor(-F.Within.Low);
@@ -196,6 +198,7 @@ void Facts::forgetOldest() {
 }
 
 void Facts::addChoice(std::vector<Alternative> Alternatives) {
+  assert(!Alternatives.empty() && "a path came here somehow");
   Choice Added{std::move(Alternatives), {}};
   for (const Alternative &Way : Added.Ways) {
     for (const Fact &F : Way.Held)

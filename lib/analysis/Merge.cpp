@@ -1,6 +1,7 @@
 #include "lib/analysis/Merge.h"
 #include "lib/analysis/CompileOptions.h"
 #include "llvm/ADT/DenseSet.h"
+#include <cassert>
 
 namespace cujit::analysis {
 namespace {
@@ -345,6 +346,7 @@ void Join::joinHandles() {
 }
 
 void Join::run() {
+  assert(&Into.world() == &Other.world() && "paths of two roots are joined");
   for (State::Register &R : Into.Registers)
     if (const Value *Theirs = findRegister(Other, R))
       R.Held = join(R.Held, *Theirs);
@@ -370,6 +372,7 @@ void Join::run() {
 
   Into.Unsure &= Other.Unsure;
   Into.OtherFailure &= Other.OtherFailure;
+  Into.FailureSinceFetch &= Other.FailureSinceFetch;
   Into.HoldsLock |= Other.HoldsLock;
 }
 

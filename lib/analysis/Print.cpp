@@ -284,6 +284,7 @@ void Printer::run() {
   OS << "  path";
   flag(S.Unsure, "unsure");
   flag(S.OtherFailure, "other-failure");
+  flag(S.FailureSinceFetch, "failure-since-fetch");
   flag(S.HoldsLock, "holds-lock");
   if (!S.Exception.empty())
     OS << " exception=" << S.Exception;

@@ -1,6 +1,7 @@
 #include "lib/analysis/State.h"
 #include "lib/analysis/CompileOptions.h"
 #include "llvm/ADT/DenseSet.h"
+#include <cassert>
 
 namespace cujit::analysis {
 
@@ -21,6 +22,7 @@ template <typename Node> static Node &unshare(std::shared_ptr<Node> &Pointer) {
 }
 
 std::shared_ptr<Object> &ObjectTable::slot(ObjectId Id) {
+  assert(Id != NoObject && "a value that refers to nothing is written to");
   const size_t Top = Id / (Width * Width);
   if (Top >= Branches.size())
     Branches.resize(Top + 1);

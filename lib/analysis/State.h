@@ -100,6 +100,8 @@ public:
   bool Unsure = false;
   /// An API call other than a compile has failed.
   bool OtherFailure = false;
+  /// Any API call has failed since code was last fetched.
+  bool FailureSinceFetch = false;
   bool HoldsLock = false;
   /// The members of each PathSet: all that an observer may change.
   using Mark = std::pair<llvm::StringRef, Symbol>;

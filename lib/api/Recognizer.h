@@ -35,6 +35,11 @@ private:
   std::map<std::string, Wrapper, std::less<>> Wrappers;
 };
 
+/// Whether that function of the system finds a library's function by name.
+inline bool isLookupFunction(llvm::StringRef Name) {
+  return Name == "dlsym" || Name == "GetProcAddress";
+}
+
 } // namespace cujit::api
 
 #endif

@@ -212,7 +212,7 @@ std::optional<ApiUse> apiCalledBy(const CallSite &Call,
 const api::Function *apiLookedUpBy(const CallSite &Call) {
   const QualType Result = Call.Whole->getType();
   if (!Result->isFunctionPointerType() && !Result->isVoidPointerType() &&
-      Call.Callee.Name != "dlsym" && Call.Callee.Name != "GetProcAddress")
+      !api::isLookupFunction(Call.Callee.Name))
     return nullptr;
   for (const Expr *Arg : Call.Args)
     if (const auto *Text = dyn_cast<StringLiteral>(Arg->IgnoreParenImpCasts());

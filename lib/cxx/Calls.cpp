@@ -174,7 +174,9 @@ Reg Lowering::lostQuery(const CallSite &Call, const api::Function &Api) {
 Lowering::Operand Lowering::call(const CallSite &Call) {
   if (const auto Use = apiCalledBy(Call, Unit.Names))
     return callApi(Call, *Use);
-  if (const api::Function *Api = Unit.Pointers.lookup(Call.Callee.Decl);
+  if (const api::Function *Api =
+          Call.Callee.Decl ? Unit.Pointers.lookup(Call.Callee.Decl)
+                           : Unit.Pointers.lookupElement(*Call.CalleeExpr);
       Api && Api->Parameters.size() == Call.Args.size())
     return callApi(Call, {Api, Call.Args, false});
   const std::optional<size_t> Lost = firstLostArgument(Call);

@@ -127,6 +127,7 @@ private:
   llvm::SetVector<const FunctionDecl *> Definitions;
   std::vector<const FunctionDecl *> TouchApi;
   std::vector<std::pair<const FunctionDecl *, const ValueDecl *>> PointerUses;
+  std::vector<std::pair<const FunctionDecl *, const Expr *>> IndirectCalls;
   llvm::DenseMap<const FunctionDecl *, SmallVector<const FunctionDecl *, 2>>
       Callers;
 };
@@ -153,7 +154,10 @@ bool Survey::scan(const FunctionDecl &Definition) {
         if (const auto *Variable = dyn_cast<VarDecl>(Each))
           Pointers.note(Variable, Variable->getInit());
     const FunctionDecl *Callee = nullptr;
-    if (const auto *Made = dyn_cast<CXXConstructExpr>(Next)) {
+    if (const auto *Call = dyn_cast<CallExpr>(Next)) {
+      if (!Call->getCalleeDecl())
+        IndirectCalls.emplace_back(&Definition, Call->getCallee());
+    } else if (const auto *Made = dyn_cast<CXXConstructExpr>(Next)) {
       Callee = Made->getConstructor();
     } else if (const auto *Text = dyn_cast<StringLiteral>(Next)) {
       Touches = Touches ||
@@ -248,6 +252,9 @@ Survey::choose(ArrayRef<std::string> Wanted) const {
                                                TouchApi.end());
   for (const auto &[User, Pointer] : PointerUses)
     if (Pointers.lookup(Pointer))
+      Chosen.insert(User);
+  for (const auto &[User, Callee] : IndirectCalls)
+    if (Pointers.lookupElement(*Callee))
       Chosen.insert(User);
   auto IsWanted = [&](const FunctionDecl *Each) {
     return Each->getIdentifier() && llvm::is_contained(Wanted, Each->getName());

@@ -10,6 +10,7 @@ bool PathView::restsOnGuess() const { return S.Unsure; }
 
 bool PathView::guessesOrder() const { return S.world().GuessesOrder; }
 
+bool PathView::followsFailureSinceFetch() const { return S.FailureSinceFetch; }
 bool PathView::followsOtherFailure() const { return S.OtherFailure; }
 
 bool PathView::isUnwinding() const { return !S.Exception.empty(); }

@@ -32,6 +32,8 @@ public:
   bool guessesOrder() const;
   /// An API call other than a compile has failed.
   bool followsOtherFailure() const;
+  /// Any API call has failed since code was last fetched.
+  bool followsFailureSinceFetch() const;
   bool isOrdinary() const { return !restsOnGuess() && !followsOtherFailure(); }
   bool isUnwinding() const;
 

@@ -57,7 +57,7 @@ static void addPointersSet(ArrayRef<Word> Words, size_t Index, List &Names) {
   for (const auto &[W, Next] :
        llvm::zip(Statement, llvm::drop_begin(Statement)))
     if (W.isName() &&
-        (Assigns ? Next.Kind == tok::equal
+        (Assigns ? Next.Kind == tok::equal || Next.Kind == tok::l_square
                  : Next.Kind == tok::comma || Next.Kind == tok::r_paren))
       Names.push_back(hashOf(W.Text));
 }
@@ -97,8 +97,12 @@ void Summariser::use(FileSummary::Definition &User, ArrayRef<Word> Words) {
     if (mayNameDefinition(Words, Index) ||
         (Result.NamesApi && Words[Index].isName()))
       User.Uses.push_back(hashOf(Words[Index].Text));
-    if (Result.NamesApi && spellsApi(Words[Index]))
+    // A loop may take the names that it looks up from a table.
+    if (Result.NamesApi &&
+        (spellsApi(Words[Index]) || api::isLookupFunction(Words[Index].Text))) {
       addPointersSet(Words, Index, User.Names);
+      User.NamesApi = true;
+    }
     User.NamesApi |= Result.NamesApi && Names.isMentionedIn(Words[Index].Text);
   }
 }
