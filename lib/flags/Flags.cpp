@@ -141,6 +141,8 @@ static constexpr ValueFlag KeptWithValue[] = {
     {"--include", "--include=", false},
     {"-imacros", "--imacros=", false},
     {"--imacros", "--imacros=", false},
+    {"--define-macro", "-D", false},
+    {"--undefine-macro", "-U", false},
     {"-D", "-D", false},
     {"-U", "-U", false},
     {"-std", "-std=", false},
@@ -178,7 +180,31 @@ static std::optional<StringRef> takeValue(ArrayRef<std::string> &Rest,
   return Value;
 }
 
-Arguments keepParsingFlags(ArrayRef<std::string> Flags, StringRef Folder) {
+/// Spells out what the driver would only pass on, if it bears on the text:
+/// `-Wp,-DX`, and the `-Xclang -include -Xclang x.h` of precompiled headers.
+static Arguments unwrapPassedFlags(ArrayRef<std::string> Flags) {
+  Arguments Result;
+  while (!Flags.empty()) {
+    StringRef Flag = Flags.front();
+    if (Flags.size() > 3 && Flag == "-Xclang" && Flags[1] == "-include" &&
+        Flags[2] == "-Xclang") {
+      Result.insert(Result.end(), {Flags[1], Flags[3]});
+      Flags = Flags.drop_front(4);
+      continue;
+    }
+    if (Flag.consume_front("-Wp,"))
+      for (const StringRef Part : llvm::split(Flag, ','))
+        Result.push_back(Part.str());
+    else
+      Result.push_back(Flag.str());
+    Flags = Flags.drop_front();
+  }
+  return Result;
+}
+
+Arguments keepParsingFlags(ArrayRef<std::string> Given, StringRef Folder) {
+  const Arguments Unwrapped = unwrapPassedFlags(Given);
+  ArrayRef<std::string> Flags = Unwrapped;
   Arguments Result;
   for (; !Flags.empty(); Flags = Flags.drop_front()) {
     if (llvm::is_contained(KeptAlone, Flags.front())) {

@@ -46,9 +46,20 @@ struct Fix {
 
 enum class Severity : uint8_t { Warning, Error };
 
+/// What is at stake, from the least to the worst.
+enum class Impact : uint8_t {
+  Cosmetic,
+  Fragile,
+  Hides,
+  Leaks,
+  Breaks,
+  Corrupts
+};
+
 struct Finding {
   std::string Check; ///< With its "cujit-" prefix.
   Severity Level = Severity::Warning;
+  Impact Stake = Impact::Cosmetic;
   Location Where;
   std::string Message;
   std::vector<Note> Notes;
@@ -80,6 +91,8 @@ struct Report {
   std::vector<Finding> Findings;
   std::vector<Site> Sites;
   std::vector<FileError> Errors;
+  /// Files that were read only in part, and what was left out.
+  std::vector<FileError> Skipped = {};
 };
 
 } // namespace cujit

@@ -8,7 +8,10 @@ namespace cujit::report {
 
 void printText(const Report &Result, const RunInfo &Run, Sources &Files,
                llvm::raw_ostream &OS);
-void printJson(const Report &Result, Sources &Files, llvm::raw_ostream &OS);
+void printConcise(const Report &Result, const RunInfo &Run, Sources &Files,
+                  llvm::raw_ostream &OS);
+void printJson(const Report &Result, const RunInfo &Run, Sources &Files,
+               llvm::raw_ostream &OS);
 void printSarif(const Report &Result, const RunInfo &Run, Sources &Files,
                 llvm::raw_ostream &OS);
 void printGitHub(const Report &Result, Sources &Files, llvm::raw_ostream &OS);

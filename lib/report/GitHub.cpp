@@ -66,8 +66,19 @@ static void printAnnotation(const Group &Call, Sources &Files,
 }
 
 void printGitHub(const Report &Result, Sources &Files, raw_ostream &OS) {
-  for (const Group &Call : shownGroups(Result))
+  // GitHub shows this many errors of a step, and as many warnings.
+  constexpr size_t MostShown = 10;
+  size_t Errors = Result.Errors.size();
+  size_t Warnings = 0;
+  for (const Group &Call : shownGroups(Result)) {
     printAnnotation(Call, Files, OS);
+    ++(Call.worst().Level == Severity::Error ? Errors : Warnings);
+  }
+  if (std::max(Errors, Warnings) > MostShown)
+    OS << "::notice title=cujit-tidy::GitHub shows " << MostShown
+       << " annotations of each level, and this step has "
+       << plural(Errors, "error") << " and " << plural(Warnings, "warning")
+       << "; its log has them all\n";
   for (const FileError *Error : sortedErrors(Result.Errors))
     OS << "::error file=" << property(Files.displayPath(Error->Path))
        << ",title=cujit-tidy::" << messageLine(Error->Message) << '\n';

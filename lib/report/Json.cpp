@@ -50,7 +50,13 @@ static void writeError(OStream &J, const FileError &Error, Sources &Files) {
   J.attribute("message", validUtf8(Error.Message));
 }
 
-void printJson(const Report &Result, Sources &Files, llvm::raw_ostream &OS) {
+static void writeSkipped(OStream &J, const FileError &Left, Sources &Files) {
+  J.attribute("path", validUtf8(Files.displayPath(Left.Path)));
+  J.attribute("reason", validUtf8(Left.Message));
+}
+
+void printJson(const Report &Result, const RunInfo &Run, Sources &Files,
+               llvm::raw_ostream &OS) {
   OStream J(OS, /*IndentSize=*/2);
   auto WriteList = [&](llvm::StringRef Key, const auto &Items, auto Write) {
     J.attributeArray(Key, [&] {
@@ -63,6 +69,7 @@ void printJson(const Report &Result, Sources &Files, llvm::raw_ostream &OS) {
     WriteList("findings", shownFindings(Result), writeFinding);
     WriteList("sites", sortedSites(Result), writeSite);
     WriteList("errors", sortedErrors(Result.Errors), writeError);
+    WriteList("skipped", sortedErrors(Run.Skipped), writeSkipped);
   });
   OS << '\n';
 }

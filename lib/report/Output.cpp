@@ -4,6 +4,7 @@
 #include "lib/report/View.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include <map>
 
 using llvm::raw_ostream;
 
@@ -15,8 +16,11 @@ void print(Format Kind, const Report &Result, const RunInfo &Run,
   case Format::Text:
     printText(Result, Run, Files, OS);
     break;
+  case Format::Concise:
+    printConcise(Result, Run, Files, OS);
+    break;
   case Format::Json:
-    printJson(Result, Files, OS);
+    printJson(Result, Run, Files, OS);
     break;
   case Format::Sarif:
     printSarif(Result, Run, Files, OS);
@@ -85,7 +89,21 @@ static void printFindingCounts(const Report &Result, raw_ostream &OS) {
   OS << ", " << Fixable << (Fixable ? " fixable with --fix" : " fixable");
 }
 
+static void printSkipped(const RunInfo &Run, raw_ostream &OS) {
+  std::map<llvm::StringRef, size_t> Counts;
+  for (const FileError &Each : Run.Skipped)
+    ++Counts[Each.Message];
+  for (const auto &[Reason, Count] : Counts)
+    OS << "Passed over " << plural(Count, "path") << ": " << printable(Reason)
+       << ".\n";
+}
+
 void printSummary(const Report &Result, const RunInfo &Run, raw_ostream &OS) {
+  printSkipped(Run, OS);
+  if (Run.Files == 0 && Result.Errors.empty()) {
+    OS << "Nothing was checked: there is no source file to read.\n";
+    return;
+  }
   OS << "Checked " << plural(Run.Files, "file") << " and ";
   printSiteCounts(Result, OS);
   if (!Result.Errors.empty())

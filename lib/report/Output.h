@@ -13,12 +13,31 @@
 
 namespace cujit::report {
 
-enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab, Markdown };
+enum class Format : uint8_t {
+  Text,
+  Concise,
+  Json,
+  Sarif,
+  GitHub,
+  GitLab,
+  Markdown
+};
 
 struct Rule {
   llvm::StringRef Name; ///< With its "cujit-" prefix.
   llvm::StringRef Summary;
   llvm::StringRef Page; ///< In Markdown.
+};
+
+/// A distribution, as its installed or archived metadata describes it.
+struct Package {
+  std::string Name;
+  std::string Version;
+  std::string Url; ///< Empty if it names none.
+  /// The archive, or the folder of its metadata.
+  std::string Path;
+  /// Its patch applies here: the archive's top, or site-packages.
+  std::string Root;
 };
 
 /// What the command knows about a run besides its report.
@@ -30,6 +49,14 @@ struct RunInfo {
   unsigned Baselined = 0;         ///< Findings that a baseline held back.
   std::vector<FileError> Skipped; ///< Paths left out on purpose, and why.
   bool ListSites = false;         ///< --sites
+  std::vector<Package> Packages;  ///< Each one that was read, by name.
+  /// For the files that a package holds, its index in Packages.
+  llvm::StringMap<unsigned> PackageOfFile;
+
+  const Package *packageOf(llvm::StringRef Path) const {
+    const auto Found = PackageOfFile.find(Path);
+    return Found == PackageOfFile.end() ? nullptr : &Packages[Found->second];
+  }
 };
 
 /// The report itself, for standard output.

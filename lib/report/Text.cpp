@@ -45,6 +45,7 @@ class TextPrinter {
 public:
   TextPrinter(Sources &Files, raw_ostream &OS) : Files(Files), OS(OS) {}
 
+  void printHeadline(const Group &Call);
   void print(const Group &Call);
   void print(const Site &Retrieval);
 
@@ -116,7 +117,7 @@ void TextPrinter::printNote(const Location &Where, const llvm::Twine &Message) {
   OS << printable(Message.str()) << '\n';
 }
 
-void TextPrinter::print(const Group &Call) {
+void TextPrinter::printHeadline(const Group &Call) {
   const Finding &Worst = Call.worst();
   printLabel(Worst.Where, name(Worst.Level),
              Worst.Level == Severity::Error ? raw_ostream::RED
@@ -125,6 +126,11 @@ void TextPrinter::print(const Group &Call) {
       << printable(Worst.Message) << " [" << llvm::join(Call.checks(), ",")
       << ']';
   OS.resetColor() << '\n';
+}
+
+void TextPrinter::print(const Group &Call) {
+  const Finding &Worst = Call.worst();
+  printHeadline(Call);
   printSnippet(Worst.Where);
 
   for (const Finding *Other : llvm::drop_begin(Call.Findings))
@@ -156,6 +162,16 @@ void printText(const Report &Result, const RunInfo &Run, Sources &Files,
   TextPrinter Printer(Files, OS);
   for (const Group &Call : shownGroups(Result))
     Printer.print(Call);
+  if (Run.ListSites)
+    for (const Site *Retrieval : sortedSites(Result))
+      Printer.print(*Retrieval);
+}
+
+void printConcise(const Report &Result, const RunInfo &Run, Sources &Files,
+                  raw_ostream &OS) {
+  TextPrinter Printer(Files, OS);
+  for (const Finding *Each : shownFindings(Result))
+    Printer.printHeadline({{Each}});
   if (Run.ListSites)
     for (const Site *Retrieval : sortedSites(Result))
       Printer.print(*Retrieval);

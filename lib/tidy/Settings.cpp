@@ -7,6 +7,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
 
 using clang::tidy::ClangTidyOptions;
 using clang::tidy::GlobList;
@@ -33,10 +34,32 @@ static void keepOwnGlobs(std::optional<std::string> &Globs) {
   Globs = llvm::join(Kept, ",");
 }
 
+/// The YAML parser recurses, so this asks its scanner, which does not.
+static bool isNestedTooDeeply(StringRef Text) {
+  constexpr int MostLevels = 100;
+  std::string Tokens;
+  llvm::raw_string_ostream OS(Tokens);
+  if (llvm::count_if(Text, [](char C) {
+        return StringRef("[{-:?").contains(C);
+      }) > MostLevels)
+    llvm::yaml::dumpTokens(Text, OS);
+  int Depth = 0;
+  for (const StringRef Line : llvm::split(Tokens, '\n')) {
+    const StringRef Kind = Line.split(':').first;
+    if (Kind.starts_with("Block-") || Kind.starts_with("Flow-"))
+      Depth += Kind.ends_with("-Start") - Kind.ends_with("-End");
+    if (Depth > MostLevels)
+      return true;
+  }
+  return false;
+}
+
 static llvm::Expected<ClangTidyOptions> parseFile(StringRef Path) {
   const auto Buffer = llvm::MemoryBuffer::getFile(Path);
   if (!Buffer)
     return llvm::errorCodeToError(Buffer.getError());
+  if (isNestedTooDeeply((*Buffer)->getBuffer()))
+    return llvm::createStringError("they are nested too deeply");
   std::string Complaint;
   auto Parsed = clang::tidy::parseConfigurationWithDiags(
       **Buffer, [&](const llvm::SMDiagnostic &Problem) {
@@ -72,9 +95,48 @@ static llvm::Expected<bool> isStrict(const ClangTidyOptions &Options,
                                  "', not true or false");
 }
 
+static std::string misspelling(StringRef Given, StringRef Kind,
+                               llvm::ArrayRef<std::string> Names) {
+  const std::string &Nearest = *std::min_element(
+      Names.begin(), Names.end(), [&](StringRef A, StringRef B) {
+        return Given.edit_distance(A) < Given.edit_distance(B);
+      });
+  return ("there is no " + Kind + " '" + Given + "'; the nearest is '" +
+          Nearest + "'")
+      .str();
+}
+
+static bool matchesNoCheck(StringRef Glob, llvm::ArrayRef<std::string> Known) {
+  const GlobList Matcher(Glob.ltrim('-'));
+  return Glob.contains("cujit") && llvm::none_of(Known, [&](StringRef Check) {
+           return Matcher.contains(Check);
+         });
+}
+
+static std::vector<std::string>
+misspellingsIn(const ClangTidyOptions &Options,
+               llvm::ArrayRef<std::string> Known) {
+  std::vector<std::string> Found;
+  const std::string Globs =
+      *Options.Checks + "," + Options.WarningsAsErrors.value_or("");
+  for (const StringRef Glob : splitGlobs(Globs))
+    if (matchesNoCheck(Glob, Known))
+      Found.push_back(misspelling(Glob.ltrim('-'), "check", Known));
+  std::vector<std::string> Keys = {WrappersKey.str()};
+  for (const std::string &Check : Known)
+    Keys.push_back(Check + ".StrictMode");
+  for (const StringRef Key : Options.CheckOptions.keys())
+    if (Key.contains("cujit") && !llvm::is_contained(Keys, Key))
+      Found.push_back(misspelling(Key, "option", Keys));
+  llvm::sort(Found);
+  return Found;
+}
+
 SettingsFinder::SettingsFinder(std::vector<std::string> Known,
-                               std::string Checks, bool Strict)
-    : Known(std::move(Known)), Checks(std::move(Checks)), Strict(Strict) {}
+                               std::string Checks, bool Strict,
+                               std::string OnlyFile)
+    : Known(std::move(Known)), Checks(std::move(Checks)), Strict(Strict),
+      OnlyFile(std::move(OnlyFile)) {}
 
 const std::string &SettingsFinder::nearest(StringRef Name, StringRef Folder) {
   llvm::SmallString<256> Path = Folder;
@@ -116,6 +178,7 @@ std::unique_ptr<Settings> SettingsFinder::read(StringRef Path) {
 
   auto Result = std::make_unique<Settings>();
   Result->Path = Path;
+  Result->Misspellings = misspellingsIn(Options, Known);
   const GlobList Enabled(*Options.Checks + "," + Checks);
   const GlobList AsErrors(Options.WarningsAsErrors.value_or(""));
   for (const std::string &Check : Known) {
@@ -143,7 +206,7 @@ std::unique_ptr<Settings> SettingsFinder::read(StringRef Path) {
 
 const Settings &SettingsFinder::forFolder(StringRef Folder) {
   const std::lock_guard<std::mutex> Guard(Lock);
-  StringRef Path = nearest(OwnFile, Folder);
+  StringRef Path = OnlyFile.empty() ? nearest(OwnFile, Folder) : OnlyFile;
   if (Path.empty())
     Path = nearest(SharedFile, Folder);
   std::unique_ptr<Settings> &Result = ByFile[Path];
@@ -153,13 +216,9 @@ const Settings &SettingsFinder::forFolder(StringRef Folder) {
 }
 
 std::optional<std::string> SettingsFinder::misspelledGlob() const {
-  for (const StringRef Glob : splitGlobs(Checks)) {
-    const GlobList Matcher(Glob.ltrim('-'));
-    if (Glob.contains("cujit") && llvm::none_of(Known, [&](StringRef Check) {
-          return Matcher.contains(Check);
-        }))
+  for (const StringRef Glob : splitGlobs(Checks))
+    if (matchesNoCheck(Glob, Known))
       return Glob.str();
-  }
   return std::nullopt;
 }
 

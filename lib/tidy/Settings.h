@@ -26,14 +26,17 @@ struct Settings {
   std::string Path;
   /// Why it could not be used; no check is then enabled.
   std::string Problem;
+  /// The names in it that look like ours and are not, with the nearest that is.
+  std::vector<std::string> Misspellings;
 };
 
 /// Finds and caches the settings of folders. Safe to use from several threads.
 class SettingsFinder {
 public:
   /// \p Known names every check. \p Checks and \p Strict override the files.
+  /// \p OnlyFile, if given, serves every folder.
   SettingsFinder(std::vector<std::string> Known, std::string Checks,
-                 bool Strict);
+                 bool Strict, std::string OnlyFile = "");
 
   /// \p Folder is absolute. The result lives as long as the finder.
   const Settings &forFolder(llvm::StringRef Folder);
@@ -48,6 +51,7 @@ private:
   std::vector<std::string> Known;
   std::string Checks;
   bool Strict;
+  std::string OnlyFile;
 
   std::mutex Lock;
   /// For a path where a configuration file might be, the nearest that exists.

@@ -14,6 +14,9 @@ namespace cujit::audit {
 struct CheckerOptions {
   std::string Checks; ///< Globs, applied after the configured ones.
   bool Strict = false;
+  /// Findings of less impact are neither reported nor fixed.
+  Impact LeastImpact = Impact::Cosmetic;
+  std::string ConfigFile; ///< Absolute; in place of those settings.
   /// A compile_commands.json, or its folder.
   std::string Database;
   /// Without Database, look for one in each file's parent folders and their

@@ -1,5 +1,6 @@
 #include "tools/audit/Selection.h"
 #include "tools/audit/Files.h"
+#include "tools/audit/Git.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -52,6 +53,13 @@ void Selection::addNamed(const std::string &Path) {
     Errors.push_back({Path, "cannot read: " + Problem.message()});
   } else if (IsFolder) {
     Listing Found = walk(Path, Options);
+    // Whoever names a folder of ignored files means those.
+    if (Found.Files.empty() && !Found.Ignored.empty()) {
+      WalkOptions Everything = Options;
+      Everything.UseIgnoreRules = false;
+      Found = walk(Path, Everything);
+    }
+    addIgnored(Found.Ignored);
     Folders.push_back(Path);
     std::move(Found.Files.begin(), Found.Files.end(),
               std::back_inserter(Files));
@@ -67,6 +75,33 @@ void Selection::addNamed(const std::string &Path) {
     Files.push_back(Path);
   } else {
     Unsupported.push_back({Path, "not in a supported language"});
+  }
+}
+
+/// A pattern does not hide a file that git tracks.
+void Selection::addIgnored(llvm::ArrayRef<std::string> Ignored) {
+  llvm::StringMap<std::vector<std::string>> Tracked;
+  for (const std::string &Path : Ignored) {
+    StringRef Repository = path::parent_path(Path);
+    while (!Repository.empty() && !isRepository(Repository))
+      Repository = path::parent_path(Repository);
+    const auto [Slot, IsNew] = Tracked.try_emplace(Repository);
+    if (IsNew && !Repository.empty())
+      Slot->second = trackedFiles(Repository);
+    const size_t Before = Files.size();
+    for (auto File = llvm::lower_bound(Slot->second, Path);
+         File != Slot->second.end() && StringRef(*File).starts_with(Path);
+         ++File)
+      if (isWithin(*File, Path) && languageOf(*File) &&
+          !isExcluded(*File, /*IsFolder=*/false) &&
+          fs::get_file_type(*File, /*Follow=*/false) ==
+              fs::file_type::regular_file)
+        Files.push_back(*File);
+    if (Files.size() == Before)
+      Skipped.push_back({Path, "ignored by git; --no-ignore reads it"});
+    else if (Files.back() != Path)
+      Skipped.push_back(
+          {Path, "ignored by git but for tracked files; --no-ignore reads it"});
   }
 }
 
@@ -112,6 +147,8 @@ void Selection::screenFiles() {
     Rest = Rest.drop_front(Batch.size());
     if (!Settings->Problem.empty())
       Errors.push_back({Settings->Path, Settings->Problem});
+    if (!Settings->Misspellings.empty())
+      Misspelt.insert(Settings);
     if (!Settings->Enabled.empty())
       Batches.emplace_back(Batch, Settings);
   }

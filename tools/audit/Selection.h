@@ -5,6 +5,7 @@
 #include "tools/audit/SharedInputs.h"
 #include "tools/audit/Walk.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace cujit::audit {
 
@@ -34,9 +35,12 @@ public:
   /// Named by the user or naming an API, but not source code that can be read.
   std::vector<FileError> Unsupported;
   std::vector<FileError> Errors;
+  /// Those that apply to some file and have a misspelt name.
+  llvm::SetVector<const tidy::Settings *> Misspelt;
 
 private:
   void addNamed(const std::string &Path);
+  void addIgnored(llvm::ArrayRef<std::string> Ignored);
   void addLinks(llvm::ArrayRef<std::string> Links);
   bool isExcluded(llvm::StringRef Path, bool IsFolder) const;
   void screenFiles();

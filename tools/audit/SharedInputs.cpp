@@ -107,7 +107,7 @@ void SharedInputs::refresh() {
   for (const checks::CheckInfo &Check : checks::all())
     Known.push_back(Check.Name.str());
   Settings = std::make_unique<tidy::SettingsFinder>(
-      std::move(Known), Options.Checks, Options.Strict);
+      std::move(Known), Options.Checks, Options.Strict, Options.ConfigFile);
   Databases.clear();
   Roots.clear();
   Projects.clear();

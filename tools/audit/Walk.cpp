@@ -35,6 +35,17 @@ static unsigned char typeOf(const dirent &Entry, StringRef Folder) {
   return Entry.d_type;
 }
 
+static bool isArchive(StringRef Name) {
+  return Name.ends_with(".whl") || Name.ends_with(".tar.gz");
+}
+
+/// Null in place of rules that match whatever the folder may hold.
+static IgnoreRules::Ref unlessTotal(IgnoreRules::Ref Rules, StringRef Folder) {
+  const bool IsTotal =
+      Rules && Rules->matches(joinPath(Folder, "\x01"), /*IsFolder=*/false);
+  return IsTotal ? nullptr : std::move(Rules);
+}
+
 static Contents readFolder(const Folder &Here, bool IsRoot,
                            const WalkOptions &Options) {
   Contents Result;
@@ -45,6 +56,7 @@ static Contents readFolder(const Folder &Here, bool IsRoot,
     return Result;
   }
   std::vector<std::pair<std::string, unsigned char>> Entries;
+  std::vector<FileError> Archives;
   bool HasRules = false;
   bool IsEnvironment = false;
   IgnoreRules::Ref Ignored = Here.Ignored;
@@ -56,24 +68,31 @@ static Contents readFolder(const Folder &Here, bool IsRoot,
     // An outer repository's rules stop at an inner one.
     if (Name == ".git" && Options.UseIgnoreRules)
       Ignored = IgnoreRules::above(Here.Path);
+    if (Type == DT_REG && isArchive(Name))
+      Archives.push_back(
+          {joinPath(Here.Path, Name), "an archive; unpack it to have it read"});
     if (Type == DT_DIR ? !isBookkeeping(Name)
                        : Type == DT_LNK || languageOf(Name))
       Entries.emplace_back(joinPath(Here.Path, Name), Type);
   }
   closedir(Stream);
   if (Options.UseIgnoreRules && IsEnvironment && !IsRoot) {
-    Result.Found.Skipped.push_back({Here.Path, "a virtual environment"});
+    Result.Found.Skipped.push_back(
+        {Here.Path, "a virtual environment; --no-ignore reads it"});
     return Result;
   }
   if (Options.UseIgnoreRules && HasRules)
     Ignored = IgnoreRules::extend(Ignored, Here.Path,
                                   joinPath(Here.Path, ".gitignore"));
+  if (IsRoot)
+    Ignored = unlessTotal(Ignored, Here.Path);
+  Result.Found.Skipped = std::move(Archives);
 
   for (auto &[Path, Type] : Entries) {
     if (Options.Excluded && Options.Excluded->matches(Path, Type == DT_DIR))
       Result.Found.Skipped.push_back({Path, "excluded"});
     else if (Ignored && Ignored->matches(Path, Type == DT_DIR))
-      continue;
+      Result.Found.Ignored.push_back(std::move(Path));
     else if (Type == DT_DIR)
       Result.Subfolders.push_back({std::move(Path), Ignored});
     else if (Type == DT_REG)
@@ -91,7 +110,10 @@ static void moveAll(std::vector<T> &From, std::vector<T> &To) {
   std::move(From.begin(), From.end(), std::back_inserter(To));
 }
 
-Listing walk(StringRef Root, const WalkOptions &Options) {
+Listing walk(StringRef Root, const WalkOptions &Given) {
+  WalkOptions Options = Given;
+  for (const StringRef Mark : {"pyvenv.cfg", "conda-meta"})
+    Options.UseIgnoreRules &= !llvm::sys::fs::exists(joinPath(Root, Mark));
   Listing Result;
   std::vector<Folder> Level = {{Root.str(), Options.UseIgnoreRules
                                                 ? IgnoreRules::above(Root)
@@ -105,6 +127,7 @@ Listing walk(StringRef Root, const WalkOptions &Options) {
     Level.clear();
     for (Contents &Next : Read) {
       moveAll(Next.Found.Files, Result.Files);
+      moveAll(Next.Found.Ignored, Result.Ignored);
       moveAll(Next.Found.Links, Result.Links);
       moveAll(Next.Found.Skipped, Result.Skipped);
       moveAll(Next.Found.Errors, Result.Errors);

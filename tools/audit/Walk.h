@@ -19,11 +19,14 @@ struct Listing {
   std::vector<std::string> Files; ///< A folder's files lie together.
   /// Symbolic links that lead to a folder or bear a source file's name.
   std::vector<std::string> Links;
+  /// Files and folders that a pattern of git matches.
+  std::vector<std::string> Ignored;
   std::vector<FileError> Skipped;
   std::vector<FileError> Errors;
 };
 
-/// \p Root is absolute. Links below it are listed and not followed.
+/// \p Root is absolute. Links below it are listed and not followed. Rules that
+/// would hide all of it do not apply, and none do in an environment.
 Listing walk(llvm::StringRef Root, const WalkOptions &Options);
 
 } // namespace cujit::audit

@@ -59,8 +59,8 @@ private:
     (*this)(V.Api, V.Where, V.Result, V.Reason, V.Provisional);
   }
   void code(Finding &V) {
-    (*this)(V.Check, V.Level, V.Where, V.Message, V.Notes, V.Function, V.Repair,
-            V.WhyNoFix, V.Suppressed);
+    (*this)(V.Check, V.Level, V.Stake, V.Where, V.Message, V.Notes, V.Function,
+            V.Repair, V.WhyNoFix, V.Suppressed);
   }
 
   llvm::StringRef Input;
@@ -71,14 +71,14 @@ private:
 
 std::string encode(Report Value) {
   Codec Writer;
-  Writer(Value.Findings, Value.Sites, Value.Errors);
+  Writer(Value.Findings, Value.Sites, Value.Errors, Value.Skipped);
   return std::move(Writer.Output);
 }
 
 Report decode(llvm::StringRef Bytes) {
   Report Value;
   Codec Reader(Bytes);
-  Reader(Value.Findings, Value.Sites, Value.Errors);
+  Reader(Value.Findings, Value.Sites, Value.Errors, Value.Skipped);
   return Value;
 }
 

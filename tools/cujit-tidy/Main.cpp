@@ -7,10 +7,12 @@
 #include "lib/report/Output.h"
 #include "tools/audit/Audit.h"
 #include "tools/audit/Files.h"
+#include "tools/audit/Git.h"
 #include "tools/lsp/Server.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/WithColor.h"
@@ -56,11 +58,22 @@ static cl::opt<unsigned> Jobs("j", cl::Prefix, cl::value_desc("n"), Ours,
 static cl::opt<Format> OutputFormat(
     "format", cl::desc("The form of the report"), Ours,
     cl::values(clEnumValN(Format::Text, "text", "As Clang prints (default)"),
+               clEnumValN(Format::Concise, "concise",
+                          "A line for each finding"),
                clEnumValN(Format::Json, "json", "Findings, sites and errors"),
                clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
                clEnumValN(Format::GitHub, "github", "Workflow annotations"),
                clEnumValN(Format::GitLab, "gitlab", "A code quality report"),
                clEnumValN(Format::Markdown, "markdown", "An audit report")));
+static cl::list<std::string>
+    Outputs("output", cl::value_desc("format:file"), Ours,
+            cl::desc("Also write this report; repeatable"));
+static cl::opt<std::string>
+    ConfigFile("config-file", cl::value_desc("file"), Ours,
+               cl::desc("Take the settings of every file from this one"));
+static cl::opt<std::string>
+    ChangedSince("changed-since", cl::value_desc("revision"), Ours,
+                 cl::desc("Report only findings on lines that differ from it"));
 static cl::opt<bool>
     Sites("sites", Ours, cl::desc("List each retrieval call and its verdict"));
 static cl::opt<FailOn> Threshold(
@@ -106,7 +119,24 @@ static ExitStatus fail(llvm::Error Problem) {
   return fail(llvm::toString(std::move(Problem)));
 }
 
+/// The format and the file of an --output, unless it is malformed.
+static std::optional<std::pair<Format, StringRef>> splitOutput(StringRef Text) {
+  const auto [Name, File] = Text.split(':');
+  cl::parser<Format> &Formats = OutputFormat.getParser();
+  Format Kind = Format::Text;
+  if (File.empty() || Formats.findOption(Name) == Formats.getNumOptions() ||
+      Formats.parse(OutputFormat, "", Name, Kind))
+    return std::nullopt;
+  return std::pair(Kind, File);
+}
+
 static std::optional<StringRef> misuse() {
+  if (!llvm::all_of(Outputs, splitOutput))
+    return "--output takes a format and a file, as in --output=sarif:out.sarif";
+  if (!ChangedSince.empty() && (FixFiles || Diff || !NewBaseline.empty()))
+    return "--changed-since takes no --fix, --diff or --write-baseline";
+  if (Lsp && (!Outputs.empty() || !ChangedSince.empty()))
+    return "--lsp takes no --output or --changed-since";
   if (FixFiles && Diff)
     return "--fix and --diff exclude each other";
   if (Diff && OutputFormat != Format::Text)
@@ -127,6 +157,9 @@ static std::optional<StringRef> misuse() {
        {&Database, &Baseline, &NewBaseline, &Explain})
     if (Option->getNumOccurrences() > 0 && Option->empty())
       return "-p, --baseline, --write-baseline and --explain need a value";
+  for (const cl::opt<std::string> *Option : {&ConfigFile, &ChangedSince})
+    if (Option->getNumOccurrences() > 0 && Option->empty())
+      return "--config-file and --changed-since need a value";
   return std::nullopt;
 }
 
@@ -217,6 +250,45 @@ static llvm::Error useBaseline(Report &Result, report::RunInfo &Info,
   return report::applyBaseline(Path, Result, Files).moveInto(Info.Baselined);
 }
 
+static void keepChanged(audit::ChangedLines &Changes, Report &Result,
+                        report::Sources &Files) {
+  auto IsChanged = [&](const auto &Item) {
+    const Location &Where = Item.Where;
+    return Changes.holds(Where.Path,
+                         Files.file(Where.Path).position(Where.Begin).Line);
+  };
+  llvm::erase_if(Result.Findings, [&](const Finding &Found) {
+    return !IsChanged(Found) && llvm::none_of(Found.Notes, IsChanged);
+  });
+}
+
+/// False if a file could not be written; the others still are.
+static bool writeOutputs(const Report &Result, const report::RunInfo &Info,
+                         report::Sources &Files) {
+  bool Written = true;
+  for (const StringRef Each : Outputs) {
+    const std::pair<Format, StringRef> Wanted = *splitOutput(Each);
+    if (llvm::Error Problem =
+            llvm::writeToOutput(Wanted.second, [&](llvm::raw_ostream &OS) {
+              report::print(Wanted.first, Result, Info, Files, OS);
+              return llvm::Error::success();
+            })) {
+      fail("cannot write " + llvm::toString(std::move(Problem)));
+      Written = false;
+    }
+  }
+  return Written;
+}
+
+static void warnOfMisspellings(const audit::Selection &Selected) {
+  const report::Sources Files(audit::absolutePath("."));
+  for (const tidy::Settings *Each : Selected.Misspelt)
+    for (const std::string &Complaint : Each->Misspellings)
+      llvm::WithColor::warning(errs(), "cujit-tidy")
+          << report::printable(Files.displayPath(Each->Path)) << ": "
+          << report::printable(Complaint) << '\n';
+}
+
 static std::vector<std::string>
 pathsToCheck(const audit::SharedInputs &Shared) {
   std::vector<std::string> Result(Paths.begin(), Paths.end());
@@ -239,7 +311,13 @@ static ExitStatus check(audit::SharedInputs &Shared) {
   const std::vector<std::string> Named = pathsToCheck(Shared);
   if (Named.empty())
     return fail("the compilation database '" + Database + "' lists no source");
+  std::optional<audit::ChangedLines> Changes;
+  if (!ChangedSince.empty())
+    if (llvm::Error Problem =
+            audit::ChangedLines::since(ChangedSince).moveInto(Changes))
+      return fail(std::move(Problem));
   const audit::Selection Selected(Shared, Named, Walk);
+  warnOfMisspellings(Selected);
   if (!Selected.hasChecks() && Selected.Errors.empty())
     return fail("no check is enabled");
 
@@ -255,6 +333,8 @@ static ExitStatus check(audit::SharedInputs &Shared) {
   report::Sources Files = sourcesOf(Shared);
   if (llvm::Error Problem = useBaseline(Result, Info, Files, Shared, Selected))
     return fail(std::move(Problem));
+  if (Changes)
+    keepChanged(*Changes, Result, Files);
 
   Info.Version = version();
   for (const checks::CheckInfo &Check : checks::all())
@@ -262,7 +342,9 @@ static ExitStatus check(audit::SharedInputs &Shared) {
   Info.Files = Selected.size();
   Info.Skipped = Selected.Skipped;
   llvm::append_range(Info.Skipped, Selected.Unsupported);
+  llvm::append_range(Info.Skipped, Result.Skipped);
   Info.ListSites = Sites;
+  const bool Written = writeOutputs(Result, Info, Files);
   if (Diff) {
     Run.mend();
     printEdits(Run);
@@ -276,7 +358,7 @@ static ExitStatus check(audit::SharedInputs &Shared) {
         << ": not checked: " << Left.Message << '\n';
   report::printErrors(Result, Files, errs());
   report::printSummary(Result, Info, errs());
-  return statusOf(Result);
+  return Written ? statusOf(Result) : Trouble;
 }
 
 static ExitStatus serveEditor(audit::CheckerOptions Options) {
@@ -303,6 +385,10 @@ static ExitStatus run(llvm::ArrayRef<const char *> Arguments) {
   audit::CheckerOptions Options;
   Options.Checks = llvm::join(Checks, ",");
   Options.Strict = Strict;
+  if (!ConfigFile.empty() && !llvm::sys::fs::is_regular_file(ConfigFile))
+    return fail("the settings '" + ConfigFile + "' are not a file");
+  if (!ConfigFile.empty())
+    Options.ConfigFile = audit::absolutePath(ConfigFile);
   Options.Database = Database;
   if (Own.size() < Arguments.size())
     Options.CompilerFlags.assign(Own.end() + 1, Arguments.end());

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 #include <fcntl.h>
 #include <sys/file.h>
@@ -74,6 +75,26 @@ static void build(InvocationRef Invocation, const std::string &Path) {
       ->ExecuteAction(Action);
 }
 
+static std::string contentsOf(const std::string &Path,
+                              std::string (*Describe)(StringRef)) {
+  const auto Bytes = llvm::MemoryBuffer::getFile(
+      Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  return Bytes ? Describe((*Bytes)->getBuffer()) : "";
+}
+
+static std::string checksumOf(const std::string &Path) {
+  return contentsOf(Path, [](StringRef Bytes) {
+    return llvm::utohexstr(llvm::xxh3_64bits(Bytes));
+  });
+}
+
+/// Clang trusts the file, and crashes on a damaged one.
+static bool isIntact(const std::string &Path) {
+  const std::string Recorded =
+      contentsOf(Path + ".sum", [](StringRef Text) { return Text.str(); });
+  return !Recorded.empty() && Recorded == checksumOf(Path);
+}
+
 std::string precompiledPrelude(const Input &File, StringRef CacheFolder) {
   if (CacheFolder.empty())
     return "";
@@ -86,7 +107,7 @@ std::string precompiledPrelude(const Input &File, StringRef CacheFolder) {
   // llvm::pruneCache looks after files with this prefix.
   std::string Path =
       (CacheFolder + "/llvmcache-" + cacheKey(Command, **Invocation)).str();
-  if (fs::exists(Path))
+  if (isIntact(Path))
     return Path;
 
   if (fs::create_directories(CacheFolder) ||
@@ -95,12 +116,18 @@ std::string precompiledPrelude(const Input &File, StringRef CacheFolder) {
   // One worker builds it while the others wait.
   const int Lock = open(CacheFolder.str().c_str(), O_RDONLY | O_CLOEXEC);
   flock(Lock, LOCK_EX);
-  if (!fs::exists(Path)) {
+  if (!isIntact(Path)) {
+    (void)fs::remove(Path);
     llvm::CachePruningPolicy Policy;
     Policy.Interval = std::chrono::seconds(0);
-    Policy.MaxSizeFiles = 15;
+    Policy.MaxSizeFiles = 30;
     llvm::pruneCache(CacheFolder, Policy);
     build(std::move(*Invocation), Path);
+    llvm::consumeError(
+        llvm::writeToOutput(Path + ".sum", [&](llvm::raw_ostream &OS) {
+          OS << checksumOf(Path);
+          return llvm::Error::success();
+        }));
   }
   close(Lock);
   return fs::exists(Path) ? Path : "";
