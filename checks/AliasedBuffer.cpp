@@ -29,6 +29,7 @@ static Draft aboutOneByte(const Write &W, const Destination &Buffer,
       .note(Buffer.MadeAt, Name + " is made here")
       // A terminator written over a zero byte changes no value.
       .strictIf(Buffer.Zeroed)
+      .impactIf(Buffer.Zeroed, Impact::Fragile)
       .latentIf(!H || !H->CompiledAt);
 }
 
@@ -92,7 +93,8 @@ public:
                      "one buffer receives both the info log and the error log, "
                      "so one overwrites the other; give each its own")
                  .note(Info->Where, "it is given for the info log here")
-                 .note(Error->Where, "and for the error log here"));
+                 .note(Error->Where, "and for the error log here")
+                 .impact(Impact::Hides));
   }
 
   void onUse(const Use &U, PathView Here) override {

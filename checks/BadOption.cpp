@@ -56,12 +56,14 @@ static Draft describe(const Miscount &Fault, const ApiCall &Call,
     return errorIf(!Raises, Call.At, Here,
                    Call.Fn->Name + " is given one string where it expects a "
                                    "list of them; wrap it in a list")
+        .impactIf(!Raises, Impact::Corrupts)
         .note(Fault.MadeAt, "the string is made here");
   if (Fault.Is == Miscount::TooFew)
     return warning(Call.At, Here,
                    "the count is smaller than " + Name +
                        ", so its last elements are ignored; pass the number of "
                        "elements or remove them")
+        .impact(Impact::Fragile)
         .strictIf(true);
   Draft Found =
       errorIf(!Raises, Call.At, Here,
@@ -71,7 +73,8 @@ static Draft describe(const Miscount &Fault, const ApiCall &Call,
   if (Fault.CanLower)
     Found.repair(fix::OptionCount{spanOf(Count.Where),
                                   listsCountedBy(Count, Call), Fault.Length});
-  return Found.note(Fault.MadeAt, "the list is made here");
+  return Found.impactIf(!Raises, Impact::Corrupts)
+      .note(Fault.MadeAt, "the list is made here");
 }
 
 namespace {
@@ -106,6 +109,7 @@ public:
                               : "a numeric option holds the address of its "
                                 "value, which the driver takes for the value "
                                 "itself; cast the value to void *")
+                   .impact(Impact::Corrupts)
                    .note(Given.Where, "the address is passed here")
                    .repair(fix::OptionValue{Call.At.At->Where,
                                             spanOf(Given.Where)}));
@@ -114,6 +118,7 @@ public:
                        "the log size option still holds the length that the "
                        "last call used, often 0, so this call's log is lost; "
                        "set the size again before each call")
+                   .impact(Impact::Hides)
                    .note(Earlier, "this call overwrites the size"));
     }
   }

@@ -23,6 +23,7 @@ public:
 struct Setup {
   llvm::StringRef CheckName;
   Needs Wanted;
+  Impact Usual;
   const Root &Start;
   const Program &Code;
   Sink &Output;
@@ -34,8 +35,9 @@ public:
   explicit Check(const Setup &Given) : Given(Given) {}
 
 protected:
-  void submit(const Draft &Found) const {
-    Given.Output.submit(Given.CheckName, Given.Wanted, Found);
+  void submit(Draft Found) const {
+    Found.Stake = Found.Stake.value_or(Given.Usual);
+    Given.Output.submit(Given.CheckName, Given.Wanted, std::move(Found));
   }
   const ir::Function &root() const { return *Given.Start.front(); }
   bool isInMain() const { return root().Purpose == ir::Function::Main; }
@@ -86,7 +88,7 @@ ir::Span spanOf(const ir::Op *At);
 fix::Retrieval retrievalOf(const Write &W, PathView Here);
 fix::Retrieval retrievalOf(const FetchedOutput &Fetched);
 
-#define CUJIT_CHECK(Class, Name, Sureness, Summary)                            \
+#define CUJIT_CHECK(Class, Name, Sureness, Stake, Summary)                     \
   std::unique_ptr<Check> make##Class(const Setup &Given);
 #include "checks/Checks.def"
 

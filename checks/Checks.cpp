@@ -6,7 +6,8 @@ namespace cujit::checks {
 
 llvm::ArrayRef<CheckInfo> all() {
   static constexpr CheckInfo All[] = {
-#define CUJIT_CHECK(Class, Name, Sureness, Summary) {"cujit-" Name, Summary},
+#define CUJIT_CHECK(Class, Name, Sureness, Stake, Summary)                     \
+  {"cujit-" Name, Summary},
 #include "checks/Checks.def"
   };
   return All;
@@ -15,9 +16,9 @@ llvm::ArrayRef<CheckInfo> all() {
 /// Every check runs, enabled or not, because verdicts on sites need several.
 static void analyse(Program &Code, const Root &Start, Collector &Results) {
   const std::unique_ptr<Check> Checks[] = {
-#define CUJIT_CHECK(Class, Name, Sureness, Summary)                            \
-  make##Class({"cujit-" Name, Needs::Sureness, Start, Code, Results,           \
-               Results.isStrict("cujit-" Name)}),
+#define CUJIT_CHECK(Class, Name, Sureness, Stake, Summary)                     \
+  make##Class({"cujit-" Name, Needs::Sureness, Impact::Stake, Start, Code,     \
+               Results, Results.isStrict("cujit-" Name)}),
 #include "checks/Checks.def"
   };
   const std::unique_ptr<Observer> Verdicts = makeVerdicts(Results);

@@ -121,6 +121,7 @@ void Collector::submit(StringRef CheckName, Needs Wanted, Draft Found) {
         return Old.Check == CheckName && Old.Where == New.Where &&
                Old.From.Latent == New.From.Latent &&
                Old.Found.Level == New.Found.Level &&
+               Old.Found.Stake == New.Found.Stake &&
                Old.Found.Repairs == New.Found.Repairs;
       });
   if (!IsRepeat)
@@ -178,8 +179,9 @@ std::vector<Collector::Entry> Collector::settleEntries() const {
       if (Same->Found.Repairs.empty() || Each.Found.Repairs.empty())
         Repairs.clear();
     }
-    if (std::pair(!Each.Found.StrictOnly, Each.Found.Level) >
-        std::pair(!Same->Found.StrictOnly, Same->Found.Level))
+    if (std::tuple(!Each.Found.StrictOnly, Each.Found.Level, Each.Found.Stake) >
+        std::tuple(!Same->Found.StrictOnly, Same->Found.Level,
+                   Same->Found.Stake))
       *Same = Each;
     Same->From = First;
     Same->Found.Repairs = std::move(Repairs);
@@ -257,6 +259,7 @@ Report Collector::finish() {
     Finding &Found = Result.Findings.emplace_back();
     Found.Check = Each.Check.str();
     Found.Level = Each.Found.Level;
+    Found.Stake = *Each.Found.Stake;
     Found.Where = Syntax.locate(Each.Where);
     Found.Message = Each.Found.Message;
     Found.Function = Each.Function;

@@ -12,17 +12,18 @@ static Draft aboutImmutable(const Write &W, const Destination &Buffer,
   const bool ThroughCtypes =
       Binding == Convention::Foreign || Binding == Convention::MaybeChecked;
   const bool IsStr = Buffer.Kind == Storage::Str;
+  const bool IsRefused = IsStr || Binding == Convention::Raises;
   const std::string Name = nameOf(Here, W.Destination.Held, "the destination");
   return warning(W.Call->At, Here,
                  Name + " is an immutable " + (IsStr ? "str" : "bytes") +
                      " object, " +
-                     (IsStr || Binding == Convention::Raises
-                          ? "which " + W.Call->Fn->Name + " cannot fill"
-                          : "and " + W.Call->Fn->Name +
-                                " overwrites it behind Python's back") +
+                     (IsRefused ? "which " + W.Call->Fn->Name + " cannot fill"
+                                : "and " + W.Call->Fn->Name +
+                                      " overwrites it behind Python's back") +
                      "; use " +
                      (ThroughCtypes ? "ctypes.create_string_buffer(size)"
                                     : "bytearray(size)"))
+      .impactIf(IsRefused, Impact::Breaks)
       .note(Buffer.MadeAt, Name + " is made here");
 }
 
@@ -35,6 +36,7 @@ static Draft aboutConst(const Write &W, const Destination &Buffer,
                                                     : " is const") +
                    ", so " + W.Call->Fn->Name +
                    " may crash when it writes there; use a writable buffer")
+      .impact(Impact::Corrupts)
       .note(Buffer.MadeAt, Name + " is made here");
 }
 

@@ -36,6 +36,8 @@ struct Draft {
 
   Place At;
   Severity Level;
+  /// For a rule whose impact is not the usual one of its check.
+  std::optional<Impact> Stake;
   std::string Message;
   std::vector<std::pair<ir::Span, std::string>> Notes;
   /// The calls and branches that lead here, told after the notes.
@@ -64,6 +66,12 @@ struct Draft {
   }
   Draft &needs(Needs More) {
     Wanted = More;
+    return *this;
+  }
+  Draft &impact(Impact AtStake) { return impactIf(true, AtStake); }
+  Draft &impactIf(bool Applies, Impact AtStake) {
+    if (Applies)
+      Stake = AtStake;
     return *this;
   }
   Draft &strictIf(bool Doubtful) {

@@ -91,6 +91,7 @@ private:
                           Name + " is null on this path, so " + Call.Fn->Name +
                               (Crashes ? " crashes" : " can only fail") +
                               "; pass a live handle");
+    Found.impactIf(!Crashes, Impact::Breaks);
     // Error handling that tries the handle anyway only gets one more error.
     // A null member may go with calls that its object never makes.
     Found.strictIf(Here.followsOtherFailure() ||
@@ -129,6 +130,7 @@ private:
                      (Again ? "; destroy it once"
                             : "; destroy it after its last use"))
              .note(H.DestroyedAt.At, "it is destroyed here")
+             .impactIf(!Crashes, Impact::Breaks)
              .strictIf(Nulled && Again)});
   }
 

@@ -141,6 +141,7 @@ private:
                             : "though the compile's status was not checked") +
                     ", so a failure goes on with empty code; stop when the "
                     "compile fails")
+            .impact(Impact::Hides)
             .note(H.CompiledAt.At,
                   Failed ? "this compile fails" : "this status is dropped"));
   }

@@ -30,10 +30,12 @@ public:
                           "text tools take for binary data")
                  .strictIf(readBack() == ReadBack::Likely));
     else if (U.How == Use::Extend)
-      report(U, *Text,
-             describe(U.At, *Text, Here,
-                      "text is appended after the terminator of the " + Noun +
-                          ", so whatever reads a C string misses it"));
+      report(
+          U, *Text,
+          describe(U.At, *Text, Here,
+                   "text is appended after the terminator of the " + Noun +
+                       ", so whatever reads a C string misses it")
+              .impact(Text->Output.isLog() ? Impact::Hides : Impact::Corrupts));
     else if (U.How == Use::Stream || (U.How == Use::Escape && Text->isString()))
       submit(describe(U.At, *Text, Here,
                       "the " + Noun +

@@ -116,6 +116,7 @@ private:
                .note(Buffer.SizedAt, Name + " gets its size here")
                .repair(fix::RoomForTerminator{retrievalOf(W, Here),
                                               spanOf(Buffer.SizedAt)})
+               .impactIf(!Overflows, Impact::Fragile)
                .latentIf(!H || !H->CompiledAt)
                .condemn(*W.Call));
   }

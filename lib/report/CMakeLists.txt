@@ -4,7 +4,7 @@ if(NOT CUJIT_BUILD_COMMAND)
 endif()
 
 cujit_library(cujit_report
-  SOURCES Baseline.cpp Diff.cpp Escape.cpp GitHub.cpp GitLab.cpp Identity.cpp
-          Json.cpp Markdown.cpp Output.cpp Sarif.cpp Sources.cpp Text.cpp
+  SOURCES Areas.cpp Baseline.cpp Diff.cpp Escape.cpp GitHub.cpp GitLab.cpp Identity.cpp
+          Json.cpp Markdown.cpp Output.cpp Patches.cpp Sarif.cpp Sources.cpp Text.cpp
           View.cpp
   DEPENDS cujit_pytext)

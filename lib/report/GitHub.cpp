@@ -35,8 +35,8 @@ static std::string messageLine(const llvm::Twine &Text) {
   return Result;
 }
 
-static void printAnnotation(const Group &Call, Sources &Files,
-                            raw_ostream &OS) {
+static void printAnnotation(const Group &Call, const RunInfo &Run,
+                            Sources &Files, raw_ostream &OS) {
   const Finding &Worst = Call.worst();
   const SourceFile &File = Files.file(Worst.Where.Path);
   Position Begin = File.position(Worst.Where.Begin);
@@ -62,16 +62,18 @@ static void printAnnotation(const Group &Call, Sources &Files,
     PrintLine(F->Where, F->Message + " [" + F->Check + "]");
   for (const Note *Step : Call.notes())
     PrintLine(Step->Where, "note: " + Step->Message);
+  PrintLine(Worst.Where, "note: " + stakeOf(Call, Run));
   OS << '\n';
 }
 
-void printGitHub(const Report &Result, Sources &Files, raw_ostream &OS) {
+void printGitHub(const Report &Result, const RunInfo &Run, Sources &Files,
+                 raw_ostream &OS) {
   // GitHub shows this many errors of a step, and as many warnings.
   constexpr size_t MostShown = 10;
   size_t Errors = Result.Errors.size();
   size_t Warnings = 0;
   for (const Group &Call : shownGroups(Result)) {
-    printAnnotation(Call, Files, OS);
+    printAnnotation(Call, Run, Files, OS);
     ++(Call.worst().Level == Severity::Error ? Errors : Warnings);
   }
   if (std::max(Errors, Warnings) > MostShown)

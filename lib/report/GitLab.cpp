@@ -10,7 +10,8 @@ namespace json = llvm::json;
 
 namespace cujit::report {
 
-void printGitLab(const Report &Result, Sources &Files, llvm::raw_ostream &OS) {
+void printGitLab(const Report &Result, const RunInfo &Run, Sources &Files,
+                 llvm::raw_ostream &OS) {
   Fingerprinter Fingerprints(Files);
   json::Array Issues;
   for (const Finding *F : shownFindings(Result)) {
@@ -19,7 +20,8 @@ void printGitLab(const Report &Result, Sources &Files, llvm::raw_ostream &OS) {
                        {"end", File.position(F->Where.End).Line}};
     Issues.push_back(json::Object{
         {"check_name", F->Check},
-        {"description", printable(F->Message)},
+        {"description",
+         printable(F->Message + " (" + stakeOf({{F}}, Run) + ")")},
         {"fingerprint", Fingerprints.next(*F)},
         {"severity", F->Level == Severity::Error ? "critical" : "minor"},
         {"location",

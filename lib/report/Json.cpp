@@ -25,6 +25,7 @@ static void writeFinding(OStream &J, const Finding &F, Sources &Files) {
   J.attribute("check", F.Check);
   writePlace(J, F.Where, Files);
   J.attribute("severity", name(F.Level));
+  J.attribute("impact", name(F.Stake));
   J.attribute("message", validUtf8(F.Message));
   J.attribute("fixable", F.Repair.has_value());
   if (!F.Repair && !F.WhyNoFix.empty())
@@ -50,6 +51,13 @@ static void writeError(OStream &J, const FileError &Error, Sources &Files) {
   J.attribute("message", validUtf8(Error.Message));
 }
 
+static void writePackage(OStream &J, const Package &Read, Sources &Files) {
+  J.attribute("name", validUtf8(Read.Name));
+  J.attribute("version", validUtf8(Read.Version));
+  J.attribute("url", validUtf8(Read.Url));
+  J.attribute("path", validUtf8(Files.displayPath(Read.Path)));
+}
+
 static void writeSkipped(OStream &J, const FileError &Left, Sources &Files) {
   J.attribute("path", validUtf8(Files.displayPath(Left.Path)));
   J.attribute("reason", validUtf8(Left.Message));
@@ -66,9 +74,15 @@ void printJson(const Report &Result, const RunInfo &Run, Sources &Files,
   };
   J.object([&] {
     J.attribute("version", 1);
-    WriteList("findings", shownFindings(Result), writeFinding);
+    WriteList("findings", shownFindings(Result),
+              [&](OStream &, const Finding &F, Sources &) {
+                writeFinding(J, F, Files);
+                if (const Package *Holder = Run.packageOf(F.Where.Path))
+                  J.attribute("package", validUtf8(Holder->Name));
+              });
     WriteList("sites", sortedSites(Result), writeSite);
     WriteList("errors", sortedErrors(Result.Errors), writeError);
+    WriteList("packages", llvm::make_pointer_range(Run.Packages), writePackage);
     WriteList("skipped", sortedErrors(Run.Skipped), writeSkipped);
   });
   OS << '\n';

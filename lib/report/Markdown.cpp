@@ -1,48 +1,43 @@
 // An audit report to hand to a team.
+#include "lib/report/Areas.h"
 #include "lib/report/Escape.h"
 #include "lib/report/Formats.h"
-#include "lib/report/View.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using llvm::ArrayRef;
 using llvm::raw_ostream;
 using llvm::StringRef;
-using llvm::sys::path::parent_path;
 
 namespace cujit::report {
 namespace {
 
-/// A repository or a top folder, with its findings.
-struct Area {
-  StringRef Folder;
-  std::vector<Group> Calls;
-  unsigned Errors = 0;
-  unsigned Warnings = 0;
-  unsigned Fixable = 0;
-};
-
 class MarkdownPrinter {
 public:
-  MarkdownPrinter(Sources &Files, raw_ostream &OS) : Files(Files), OS(OS) {}
+  MarkdownPrinter(const RunInfo &Run, Sources &Files, raw_ostream &OS)
+      : Run(Run), Files(Files), OS(OS) {}
 
-  void printRanking(ArrayRef<Area> Areas);
+  void printRanking(ArrayRef<Area> Faulty);
+  void printOthers(ArrayRef<Area> Parts);
   void printArea(const Area &Part);
   void printUnknown(const Report &Result);
-  void printSuppressed(const Report &Result, const RunInfo &Run);
+  void printSuppressed(const Report &Result);
   void printFiles(StringRef Title, ArrayRef<FileError> Paths);
 
 private:
   void printCall(const Group &Call);
   void printSource(const Location &Where);
   void printBlock(StringRef Language, StringRef Lines);
-  std::string place(const Location &Where);
-  StringRef folderName(StringRef Folder) const;
+  /// \p Title is plain text. The section is folded.
+  void printSection(const llvm::Twine &Title, llvm::function_ref<void()> Body);
+  std::string place(const Location &Where, bool InPackage = false);
+  std::string title(const Area &Part) const;
+  std::string linkedTitle(const Area &Part) const;
 
+  const RunInfo &Run;
   Sources &Files;
   raw_ostream &OS;
 };
@@ -80,76 +75,54 @@ static std::string code(StringRef Raw) {
   return Fence + Padding + Text + Padding + Fence;
 }
 
-static bool isBelow(StringRef Path, StringRef Folder) {
-  return Path.consume_front(Folder.rtrim('/')) && Path.starts_with("/");
+/// What is wrong, without the remedy.
+static std::string sentence(const Finding &Found) {
+  const StringRef Message = Found.Message;
+  const StringRef Fault = Message.rsplit("; ").first;
+  // A name from the code keeps its case.
+  const bool StartsWithWord = llvm::is_contained(
+      {"a", "an", "the", "this", "one", "some", "empty", "text", "argument"},
+      Fault.split(' ').first);
+  return (StartsWithWord ? Fault.take_front().upper() + Fault.drop_front().str()
+                         : Fault.str()) +
+         ".";
 }
 
-/// The deepest folder that holds every finding and site.
-static StringRef commonFolder(const Report &Result, StringRef AnyPath) {
-  StringRef Folder = parent_path(AnyPath);
-  auto Include = [&](StringRef Path) {
-    while (!Folder.empty() && !isBelow(Path, Folder))
-      Folder = parent_path(Folder);
-  };
-  for (const Finding &F : Result.Findings)
-    Include(F.Where.Path);
-  for (const Site &S : Result.Sites)
-    Include(S.Where.Path);
-  return Folder;
+std::string MarkdownPrinter::title(const Area &Part) const {
+  if (Part.Released)
+    return Part.Released->Name + " " + Part.Released->Version;
+  const StringRef Shown = Files.displayPath(Part.Root);
+  return (Shown.starts_with("/") ? llvm::sys::path::filename(Shown) : Shown)
+      .str();
 }
 
-/// The nearest repository below \p Root, else the top folder, else the root.
-static StringRef areaFolder(StringRef Path, StringRef Root) {
-  StringRef Top = Root;
-  for (StringRef Folder = parent_path(Path); Folder.size() > Root.size();
-       Folder = parent_path(Folder)) {
-    if (llvm::sys::fs::exists(Folder + "/.git"))
-      return Folder;
-    Top = Folder;
-  }
-  return Top;
-}
-
-static std::vector<Area> rankedAreas(const Report &Result) {
-  std::vector<Group> Calls = shownGroups(Result);
-  if (Calls.empty())
-    return {};
-  StringRef Root = commonFolder(Result, Calls.front().worst().Where.Path);
-  llvm::sort(Calls, [](const Group &A, const Group &B) {
-    return std::tie(B.worst().Level, A.worst().Where) <
-           std::tie(A.worst().Level, B.worst().Where);
+std::string MarkdownPrinter::linkedTitle(const Area &Part) const {
+  const StringRef Url = Part.Released ? StringRef(Part.Released->Url) : "";
+  const bool IsPlain = llvm::all_of(Url, [](char C) {
+    return llvm::isAlnum(C) || StringRef("-._~:/?#@+=%&").contains(C);
   });
-
-  llvm::MapVector<StringRef, Area> ByFolder;
-  for (Group &Call : Calls) {
-    StringRef Folder = areaFolder(Call.worst().Where.Path, Root);
-    Area &Part = ByFolder[Folder];
-    Part.Folder = Folder;
-    for (const Finding *F : Call.Findings) {
-      ++(F->Level == Severity::Error ? Part.Errors : Part.Warnings);
-      Part.Fixable += F->Repair ? 1 : 0;
-    }
-    Part.Calls.push_back(std::move(Call));
-  }
-
-  std::vector<Area> Areas;
-  for (Area &Part : llvm::make_second_range(ByFolder))
-    Areas.push_back(std::move(Part));
-  llvm::sort(Areas, [](const Area &A, const Area &B) {
-    return std::tie(B.Errors, B.Warnings, A.Folder) <
-           std::tie(A.Errors, A.Warnings, B.Folder);
-  });
-  return Areas;
+  if (!IsPlain || !(Url.starts_with("https://") || Url.starts_with("http://")))
+    return prose(title(Part));
+  return "[" + prose(title(Part)) + "](" + Url.str() + ")";
 }
 
-StringRef MarkdownPrinter::folderName(StringRef Folder) const {
-  return Folder == Files.workingFolder() ? "." : Files.displayPath(Folder);
+void MarkdownPrinter::printSection(const llvm::Twine &Title,
+                                   llvm::function_ref<void()> Body) {
+  OS << "\n<details><summary>";
+  llvm::printHTMLEscaped(printable(Title.str()), OS);
+  OS << "</summary>\n\n";
+  Body();
+  OS << "\n</details>\n";
 }
 
-std::string MarkdownPrinter::place(const Location &Where) {
+std::string MarkdownPrinter::place(const Location &Where, bool InPackage) {
   const SourceFile &File = Files.file(Where.Path);
-  std::string Place = code(Files.displayPath(Where.Path).str() + ":" +
-                           llvm::utostr(File.position(Where.Begin).Line));
+  StringRef Path = Where.Path;
+  const Package *Holder = InPackage ? Run.packageOf(Path) : nullptr;
+  if (!Holder || !Path.consume_front(Holder->Root + "/"))
+    Path = Files.displayPath(Path);
+  std::string Place =
+      code(Path.str() + ":" + llvm::utostr(File.position(Where.Begin).Line));
   if (std::optional<unsigned> Cell = File.cell(Where.Begin))
     Place += " (cell " + llvm::utostr(*Cell) + ")";
   return Place;
@@ -185,27 +158,33 @@ void MarkdownPrinter::printSource(const Location &Where) {
 
 void MarkdownPrinter::printCall(const Group &Call) {
   const Finding &Worst = Call.worst();
-  OS << "\n### " << place(Worst.Where);
+  OS << "\n#### " << place(Worst.Where, /*InPackage=*/true);
   if (!Worst.Function.empty())
     OS << " in " << code(Worst.Function);
   OS << "\n\n";
   for (const Finding *F : Call.Findings)
-    OS << "- **" << name(F->Level) << "** " << code(F->Check) << ": "
-       << prose(F->Message) << '\n';
+    OS << "- **" << name(F->Stake) << "** (" << name(F->Level) << ", "
+       << code(F->Check) << "): " << prose(F->Message) << '\n';
   printSource(Worst.Where);
 
   std::vector<const Note *> Notes = Call.notes();
   if (!Notes.empty())
     OS << '\n';
   for (const Note *Step : Notes)
-    OS << "- At " << place(Step->Where) << ": " << prose(Step->Message) << '\n';
+    OS << "- At " << place(Step->Where, /*InPackage=*/true) << ": "
+       << prose(Step->Message) << '\n';
 
   std::vector<const Fix *> Fixes = Call.fixes();
   for (const Fix *Repair : Fixes) {
     OS << "\nFix: " << prose(Repair->Title) << '\n';
     std::string Diff;
     llvm::raw_string_ostream Out(Diff);
-    printDiff(Repair, Files, Out);
+    const Package *Holder = Run.packageOf(Worst.Where.Path);
+    Sources FromRoot(Holder ? StringRef(Holder->Root) : Files.workingFolder());
+    for (const Edit &Change : Repair->Edits)
+      FromRoot.add(Change.Where.Path,
+                   Files.file(Change.Where.Path).text().str());
+    printDiff(Repair, FromRoot, Out);
     printBlock("diff", Diff);
   }
   std::vector<StringRef> Reasons = Call.reasonsForNoFix();
@@ -215,20 +194,68 @@ void MarkdownPrinter::printCall(const Group &Call) {
     OS << "\nNo automatic fix: " << prose(Reason) << '\n';
 }
 
-void MarkdownPrinter::printRanking(ArrayRef<Area> Areas) {
-  if (Areas.empty())
+void MarkdownPrinter::printRanking(ArrayRef<Area> Faulty) {
+  if (Faulty.empty())
     return;
-  OS << "\n| Repository or folder | Errors | Warnings | Fixable |\n"
-        "|---|--:|--:|--:|\n";
-  for (const Area &Part : Areas)
-    OS << "| " << prose(folderName(Part.Folder)) << " | " << Part.Errors
-       << " | " << Part.Warnings << " | " << Part.Fixable << " |\n";
+  OS << "\n| " << (Run.Packages.empty() ? "Repository or folder" : "Package")
+     << " | Impact | Worst finding | Findings | With a fix |\n"
+        "|---|---|---|--:|--:|\n";
+  std::set<Impact, std::greater<>> Shown;
+  for (const Area &Part : Faulty) {
+    const Group &Call = Part.Calls.front();
+    const Finding *Worst = *llvm::find_if(Call.Findings, [&](const Finding *F) {
+      return F->Stake == Call.impact();
+    });
+    Shown.insert(Worst->Stake);
+    OS << "| " << linkedTitle(Part) << " | **" << name(Worst->Stake) << "** | "
+       << prose(sentence(*Worst)) << " | "
+       << Part.count([](const Finding &) { return true; }) << " | "
+       << Part.count([](const Finding &F) { return F.Repair.has_value(); })
+       << " |\n";
+  }
+  OS << '\n';
+  for (const Impact Each : Shown)
+    OS << "- **" << name(Each) << "**: " << meaning(Each) << ".\n";
+}
+
+void MarkdownPrinter::printOthers(ArrayRef<Area> Parts) {
+  std::vector<std::string> Undecided;
+  std::vector<std::string> Clean;
+  std::vector<std::string> Unconcerned;
+  for (const Area &Part : Parts) {
+    if (Part.Undecided)
+      Undecided.push_back(linkedTitle(Part));
+    else
+      (Part.Sites ? Clean : Unconcerned).push_back(linkedTitle(Part));
+  }
+  auto PrintList = [&](StringRef Label, ArrayRef<std::string> Names) {
+    if (!Names.empty())
+      OS << '\n' << Label << ": " << llvm::join(Names, ", ") << ".\n";
+  };
+  PrintList("**Undecided**, with no finding but a call or file that could not "
+            "be judged",
+            Undecided);
+  PrintList("**Clean**, with every fetch of a log or code shown to be safe",
+            Clean);
+  constexpr size_t MostListed = 12;
+  if (Unconcerned.size() <= MostListed)
+    return PrintList("**Clean**, with no such fetch", Unconcerned);
+  printSection(plural(Unconcerned.size(), "package") +
+                   " with no finding and no fetch of a log or code",
+               [&] { OS << llvm::join(Unconcerned, ", ") << ".\n"; });
 }
 
 void MarkdownPrinter::printArea(const Area &Part) {
-  OS << "\n## Findings in " << code(folderName(Part.Folder)) << '\n';
-  for (const Group &Call : Part.Calls)
-    printCall(Call);
+  printSection(
+      title(Part) + ": " +
+          plural(Part.count([](const Finding &) { return true; }), "finding"),
+      [&] {
+        if (Part.Released)
+          OS << "Read from " << code(Files.displayPath(Part.Released->Path))
+             << ".\n";
+        for (const Group &Call : Part.Calls)
+          printCall(Call);
+      });
 }
 
 void MarkdownPrinter::printUnknown(const Report &Result) {
@@ -237,48 +264,67 @@ void MarkdownPrinter::printUnknown(const Report &Result) {
                  [](const Site *S) { return S->Result != Verdict::Unknown; });
   if (Sites.empty())
     return;
-  OS << "\n## Unknown\n\nThe destinations of these calls were shown to be "
-        "neither safe nor faulty.\n\n";
-  for (const Site *S : Sites)
-    OS << "- " << code(S->Api) << " at " << place(S->Where) << ": "
-       << prose(S->Reason) << '\n';
+  printSection("Unknown: " + plural(Sites.size(), "call"), [&] {
+    OS << "The destinations of these calls were shown to be neither safe nor "
+          "faulty.\n\n";
+    for (const Site *S : Sites)
+      OS << "- " << code(S->Api) << " at " << place(S->Where) << ": "
+         << prose(S->Reason) << '\n';
+  });
 }
 
-void MarkdownPrinter::printSuppressed(const Report &Result,
-                                      const RunInfo &Run) {
+void MarkdownPrinter::printSuppressed(const Report &Result) {
   std::vector<const Finding *> Findings = suppressedFindings(Result);
   if (Findings.empty() && !Run.Baselined)
     return;
-  OS << "\n## Suppressed\n\n";
-  for (const Finding *F : Findings)
-    OS << "- " << code(F->Check) << " at " << place(F->Where)
-       << ", by NOLINT: " << prose(F->Message) << '\n';
-  if (Run.Baselined)
-    OS << "- " << plural(Run.Baselined, "finding") << " in the baseline\n";
+  printSection(
+      "Suppressed: " + plural(Findings.size() + Run.Baselined, "finding"), [&] {
+        for (const Finding *F : Findings)
+          OS << "- " << code(F->Check) << " at " << place(F->Where)
+             << ", by NOLINT: " << prose(F->Message) << '\n';
+        if (Run.Baselined)
+          OS << "- " << plural(Run.Baselined, "finding")
+             << " in the baseline\n";
+      });
 }
 
 void MarkdownPrinter::printFiles(StringRef Title, ArrayRef<FileError> Paths) {
   if (Paths.empty())
     return;
-  OS << "\n## " << Title << "\n\n";
-  for (const FileError *File : sortedErrors(Paths))
-    OS << "- " << code(Files.displayPath(File->Path)) << ": "
-       << prose(File->Message) << '\n';
+  printSection(Title + ": " + plural(Paths.size(), "path"), [&] {
+    for (const FileError *File : sortedErrors(Paths))
+      OS << "- " << code(Files.displayPath(File->Path)) << ": "
+         << prose(File->Message) << '\n';
+  });
 }
 
 void printMarkdown(const Report &Result, const RunInfo &Run, Sources &Files,
                    raw_ostream &OS) {
-  OS << "# Audit of CUDA JIT calls\n\nMade by cujit-tidy " << Run.Version
-     << ". `cujit-tidy --explain CHECK` describes each check.\n\n";
-  printSummary(Result, Run, OS);
+  const Areas Parts(Result, Run);
+  const ArrayRef<Area> Faulty = Parts.ranked().take_until(
+      [](const Area &Part) { return Part.Calls.empty(); });
+  MarkdownPrinter Printer(Run, Files, OS);
+  OS << "# Audit of CUDA JIT calls\n";
+  if (!Run.Packages.empty())
+    OS << "\nFindings in "
+       << llvm::count_if(Faulty, [](const Area &Part) { return Part.Released; })
+       << " of " << plural(Run.Packages.size(), "package") << ".\n";
+  Printer.printRanking(Faulty);
+  Printer.printOthers(Parts.ranked().drop_front(Faulty.size()));
 
-  MarkdownPrinter Printer(Files, OS);
-  std::vector<Area> Areas = rankedAreas(Result);
-  Printer.printRanking(Areas);
-  for (const Area &Part : Areas)
+  std::string Summary;
+  llvm::raw_string_ostream Counts(Summary);
+  printSummary(Result, Run, Counts);
+  OS << '\n';
+  for (const StringRef Line : llvm::split(StringRef(Summary).rtrim(), '\n'))
+    OS << prose(Line) << '\n';
+  OS << "Made by cujit-tidy " << Run.Version
+     << "; `cujit-tidy --explain CHECK` describes each check.\n";
+
+  for (const Area &Part : Faulty)
     Printer.printArea(Part);
   Printer.printUnknown(Result);
-  Printer.printSuppressed(Result, Run);
+  Printer.printSuppressed(Result);
   Printer.printFiles("Failed", Result.Errors);
   Printer.printFiles("Skipped", Run.Skipped);
 }

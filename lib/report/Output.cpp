@@ -10,6 +10,13 @@ using llvm::raw_ostream;
 
 namespace cujit::report {
 
+std::string stakeOf(const Group &Call, const RunInfo &Run) {
+  std::string Text = "impact: " + name(Call.impact()).str();
+  if (const Package *Holder = Run.packageOf(Call.worst().Where.Path))
+    Text += "; package: " + Holder->Name + " " + Holder->Version;
+  return Text;
+}
+
 void print(Format Kind, const Report &Result, const RunInfo &Run,
            Sources &Files, raw_ostream &OS) {
   switch (Kind) {
@@ -26,10 +33,10 @@ void print(Format Kind, const Report &Result, const RunInfo &Run,
     printSarif(Result, Run, Files, OS);
     break;
   case Format::GitHub:
-    printGitHub(Result, Files, OS);
+    printGitHub(Result, Run, Files, OS);
     break;
   case Format::GitLab:
-    printGitLab(Result, Files, OS);
+    printGitLab(Result, Run, Files, OS);
     break;
   case Format::Markdown:
     printMarkdown(Result, Run, Files, OS);

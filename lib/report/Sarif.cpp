@@ -113,6 +113,12 @@ static Object result(const Finding &F, const RunInfo &Run,
       {"message", message(F.Message)},
       {"locations", Array{std::move(Place)}},
       {"partialFingerprints", Object{{"cujitTidy/v1", Fingerprints.next(F)}}}};
+  Object Properties{{"impact", name(F.Stake)}};
+  if (const Package *Holder = Run.packageOf(F.Where.Path))
+    Properties["package"] = Object{{"name", validUtf8(Holder->Name)},
+                                   {"version", validUtf8(Holder->Version)},
+                                   {"url", validUtf8(Holder->Url)}};
+  Result["properties"] = std::move(Properties);
   auto Found = llvm::find_if(Run.Rules,
                              [&](const Rule &R) { return R.Name == F.Check; });
   if (Found != Run.Rules.end())

@@ -43,18 +43,21 @@ private:
 
 class TextPrinter {
 public:
-  TextPrinter(Sources &Files, raw_ostream &OS) : Files(Files), OS(OS) {}
+  TextPrinter(const RunInfo &Run, Sources &Files, raw_ostream &OS)
+      : Run(Run), Files(Files), OS(OS) {}
 
-  void printHeadline(const Group &Call);
+  void printLine(const Finding &Found);
   void print(const Group &Call);
   void print(const Site &Retrieval);
 
 private:
+  void printHeadline(const Group &Call);
   void printLabel(const Location &Where, StringRef Label,
                   raw_ostream::Colors Colour);
   void printNote(const Location &Where, const llvm::Twine &Message);
   void printSnippet(const Location &Where);
 
+  const RunInfo &Run;
   Sources &Files;
   raw_ostream &OS;
 };
@@ -125,12 +128,19 @@ void TextPrinter::printHeadline(const Group &Call) {
   OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true)
       << printable(Worst.Message) << " [" << llvm::join(Call.checks(), ",")
       << ']';
-  OS.resetColor() << '\n';
+  OS.resetColor();
+}
+
+void TextPrinter::printLine(const Finding &Found) {
+  const Group Alone{{&Found}};
+  printHeadline(Alone);
+  OS << " (" << printable(stakeOf(Alone, Run)) << ")\n";
 }
 
 void TextPrinter::print(const Group &Call) {
   const Finding &Worst = Call.worst();
   printHeadline(Call);
+  OS << '\n';
   printSnippet(Worst.Where);
 
   for (const Finding *Other : llvm::drop_begin(Call.Findings))
@@ -147,6 +157,7 @@ void TextPrinter::print(const Group &Call) {
     printNote(Worst.Where, "fix available: " + Repair->Title);
   for (StringRef Reason : Call.reasonsForNoFix())
     printNote(Worst.Where, "no automatic fix: " + Reason);
+  printNote(Worst.Where, stakeOf(Call, Run));
 }
 
 void TextPrinter::print(const Site &Retrieval) {
@@ -159,7 +170,7 @@ void TextPrinter::print(const Site &Retrieval) {
 
 void printText(const Report &Result, const RunInfo &Run, Sources &Files,
                raw_ostream &OS) {
-  TextPrinter Printer(Files, OS);
+  TextPrinter Printer(Run, Files, OS);
   for (const Group &Call : shownGroups(Result))
     Printer.print(Call);
   if (Run.ListSites)
@@ -169,9 +180,9 @@ void printText(const Report &Result, const RunInfo &Run, Sources &Files,
 
 void printConcise(const Report &Result, const RunInfo &Run, Sources &Files,
                   raw_ostream &OS) {
-  TextPrinter Printer(Files, OS);
+  TextPrinter Printer(Run, Files, OS);
   for (const Finding *Each : shownFindings(Result))
-    Printer.printHeadline({{Each}});
+    Printer.printLine(*Each);
   if (Run.ListSites)
     for (const Site *Retrieval : sortedSites(Result))
       Printer.print(*Retrieval);

@@ -11,6 +11,24 @@ StringRef name(Severity Level) {
   return Level == Severity::Error ? "error" : "warning";
 }
 
+/// In the order of Impact.
+static constexpr std::pair<StringRef, StringRef> Impacts[] = {
+    {"cosmetic", "a blank line or a stray NUL"},
+    {"fragile", "it works today by accident"},
+    {"hides", "a failure loses its diagnostics"},
+    {"leaks", "memory grows with each call"},
+    {"breaks", "the call cannot succeed"},
+    {"corrupts",
+     "memory, a file or a result is silently wrong, or the process crashes"}};
+
+StringRef name(Impact Stake) {
+  return Impacts[static_cast<size_t>(Stake)].first;
+}
+
+StringRef meaning(Impact Stake) {
+  return Impacts[static_cast<size_t>(Stake)].second;
+}
+
 StringRef name(Verdict Result) {
   switch (Result) {
   case Verdict::Safe:
@@ -66,6 +84,13 @@ std::vector<const Site *> sortedSites(const Report &Result) {
 std::vector<const FileError *> sortedErrors(llvm::ArrayRef<FileError> Errors) {
   return sortedBy(
       Errors, [](const FileError &E) { return std::tie(E.Path, E.Message); });
+}
+
+Impact Group::impact() const {
+  Impact Worst = Impact::Cosmetic;
+  for (const Finding *F : Findings)
+    Worst = std::max(Worst, F->Stake);
+  return Worst;
 }
 
 std::vector<StringRef> Group::checks() const {

@@ -9,6 +9,8 @@
 namespace cujit::report {
 
 llvm::StringRef name(Severity Level);
+llvm::StringRef name(Impact Stake);
+llvm::StringRef meaning(Impact Stake);
 llvm::StringRef name(Verdict Result);
 
 /// "1 file", "2 files".
@@ -25,6 +27,8 @@ struct Group {
   std::vector<const Finding *> Findings; ///< Worst first, never empty.
 
   const Finding &worst() const { return *Findings.front(); }
+  /// The worst of them all.
+  Impact impact() const;
   /// These leave out repeats.
   std::vector<llvm::StringRef> checks() const;
   std::vector<const Note *> notes() const;

@@ -90,7 +90,8 @@ private:
 
 bool FileCheck::isSuppressed(const Finding &Found) {
   const std::string &Where = Found.Where.Path;
-  if (!Shared.settingsFor(Where).Enabled.contains(Found.Check))
+  if (!Shared.settingsFor(Where).Enabled.contains(Found.Check) ||
+      Found.Stake < Shared.options().LeastImpact)
     return true;
   if (!Suppressed.contains(Where))
     Suppressed.try_emplace(
@@ -208,7 +209,8 @@ Report FileCheck::finish() {
       Result.Errors.push_back({Entry.first().str(), Entry.second.problem()});
   Again.verifyFixes(Result.Findings);
   llvm::erase_if(Result.Findings, [&](const Finding &Found) {
-    return !Settings.Enabled.contains(Found.Check) ||
+    return Found.Stake < Shared.options().LeastImpact ||
+           !Settings.Enabled.contains(Found.Check) ||
            !Shared.settingsFor(Found.Where.Path).Enabled.contains(Found.Check);
   });
   for (Finding &Found : Result.Findings)

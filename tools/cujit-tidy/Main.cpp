@@ -5,6 +5,7 @@
 #include "lib/report/Baseline.h"
 #include "lib/report/Escape.h"
 #include "lib/report/Output.h"
+#include "lib/report/Patches.h"
 #include "tools/audit/Audit.h"
 #include "tools/audit/Files.h"
 #include "tools/audit/Git.h"
@@ -39,6 +40,10 @@ static constexpr StringRef Overview =
   Exit status: 0 nothing to report, 1 findings, 2 bad usage or unreadable input.
 )";
 
+static cl::OptionEnumValue valueOf(Impact Stake) {
+  return clEnumValN(Stake, report::name(Stake), report::meaning(Stake));
+}
+
 static cl::OptionCategory Category("cujit-tidy options");
 static const cl::cat Ours(Category);
 static cl::list<std::string> Paths(cl::Positional, cl::desc("[PATH...]"), Ours);
@@ -50,6 +55,14 @@ static cl::list<std::string>
            cl::desc("Turn checks on or off, as in '-*,cujit-const-buffer'"));
 static cl::opt<bool> Strict("strict", Ours,
                             cl::desc("Also report what is merely possible"));
+static cl::opt<Impact> LeastImpact(
+    "min-impact", cl::desc("Report and fix only this impact or worse"), Ours,
+    cl::values(valueOf(Impact::Corrupts), valueOf(Impact::Breaks),
+               valueOf(Impact::Leaks), valueOf(Impact::Hides),
+               valueOf(Impact::Fragile), valueOf(Impact::Cosmetic)));
+static cl::opt<std::string>
+    Patches("patches", cl::value_desc("folder"), Ours,
+            cl::desc("Write the fixes there, a patch for each package"));
 static cl::opt<bool> FixFiles("fix", cl::desc("Apply the fixes"), Ours);
 static cl::opt<bool> Diff("diff", Ours,
                           cl::desc("Print what --fix would do, as a diff"));
@@ -133,10 +146,16 @@ static std::optional<std::pair<Format, StringRef>> splitOutput(StringRef Text) {
 static std::optional<StringRef> misuse() {
   if (!llvm::all_of(Outputs, splitOutput))
     return "--output takes a format and a file, as in --output=sarif:out.sarif";
-  if (!ChangedSince.empty() && (FixFiles || Diff || !NewBaseline.empty()))
-    return "--changed-since takes no --fix, --diff or --write-baseline";
-  if (Lsp && (!Outputs.empty() || !ChangedSince.empty()))
-    return "--lsp takes no --output or --changed-since";
+  if (!ChangedSince.empty() &&
+      (FixFiles || Diff || !Patches.empty() || !NewBaseline.empty()))
+    return "--changed-since takes no --fix, --diff, --patches or "
+           "--write-baseline";
+  if (FixFiles && !Patches.empty())
+    return "--fix and --patches exclude each other";
+  if (LeastImpact != Impact::Cosmetic && !NewBaseline.empty())
+    return "--write-baseline records every finding, and takes no --min-impact";
+  if (Lsp && (!Outputs.empty() || !ChangedSince.empty() || !Patches.empty()))
+    return "--lsp takes no --output, --patches or --changed-since";
   if (FixFiles && Diff)
     return "--fix and --diff exclude each other";
   if (Diff && OutputFormat != Format::Text)
@@ -157,9 +176,10 @@ static std::optional<StringRef> misuse() {
        {&Database, &Baseline, &NewBaseline, &Explain})
     if (Option->getNumOccurrences() > 0 && Option->empty())
       return "-p, --baseline, --write-baseline and --explain need a value";
-  for (const cl::opt<std::string> *Option : {&ConfigFile, &ChangedSince})
+  for (const cl::opt<std::string> *Option :
+       {&ConfigFile, &ChangedSince, &Patches})
     if (Option->getNumOccurrences() > 0 && Option->empty())
-      return "--config-file and --changed-since need a value";
+      return "--config-file, --changed-since and --patches need a value";
   return std::nullopt;
 }
 
@@ -216,6 +236,20 @@ static void printEdits(const audit::Audit &Run) {
     Change.Repair.emplace().Edits = File.edits();
   }
   report::printDiff(Changes, Files, outs());
+}
+
+static bool writePatches(const audit::Audit &Run, const report::Areas &Parts) {
+  std::vector<report::PatchedFile> Files;
+  for (const auto &[Path, File] : Run.editedFiles())
+    Files.push_back({File.original(), {"", {}, File.edits()}});
+  llvm::Expected<unsigned> Count = report::writePatches(Patches, Files, Parts);
+  if (!Count) {
+    fail("cannot write " + llvm::toString(Count.takeError()));
+    return false;
+  }
+  errs() << "Wrote " << *Count << (*Count == 1 ? " patch" : " patches")
+         << " in " << report::printable(Patches) << ".\n";
+  return true;
 }
 
 static ExitStatus statusOf(const Report &Result) {
@@ -344,9 +378,10 @@ static ExitStatus check(audit::SharedInputs &Shared) {
   llvm::append_range(Info.Skipped, Selected.Unsupported);
   llvm::append_range(Info.Skipped, Result.Skipped);
   Info.ListSites = Sites;
-  const bool Written = writeOutputs(Result, Info, Files);
-  if (Diff) {
+  bool Written = writeOutputs(Result, Info, Files);
+  if (Diff || !Patches.empty())
     Run.mend();
+  if (Diff) {
     printEdits(Run);
   } else {
     report::print(OutputFormat, Result, Info, Files, outs());
@@ -358,6 +393,8 @@ static ExitStatus check(audit::SharedInputs &Shared) {
         << ": not checked: " << Left.Message << '\n';
   report::printErrors(Result, Files, errs());
   report::printSummary(Result, Info, errs());
+  if (!Patches.empty())
+    Written &= writePatches(Run, report::Areas(Result, Info));
   return Written ? statusOf(Result) : Trouble;
 }
 
@@ -385,6 +422,7 @@ static ExitStatus run(llvm::ArrayRef<const char *> Arguments) {
   audit::CheckerOptions Options;
   Options.Checks = llvm::join(Checks, ",");
   Options.Strict = Strict;
+  Options.LeastImpact = LeastImpact;
   if (!ConfigFile.empty() && !llvm::sys::fs::is_regular_file(ConfigFile))
     return fail("the settings '" + ConfigFile + "' are not a file");
   if (!ConfigFile.empty())

@@ -13,8 +13,9 @@ using TextTest = ReportTest;
 TEST_F(TextTest, ShowsFindingsOnOneCallAsOneWorstFirst) {
   source("jit.py", "log = b' ' * n\nget(p, log)\n");
   Fix Repair{"Use a bytearray", {}, {{at("b' ' * n"), "bytearray(n)"}}};
-  for (Finding F : {Finding{"cujit-a", Severity::Warning, at("get"), "mild"},
-                    Finding{"cujit-z", Severity::Error, at("get"), "grave"}}) {
+  for (Finding F :
+       {Finding{"cujit-a", Severity::Warning, {}, at("get"), "mild"},
+        Finding{"cujit-z", Severity::Error, {}, at("get"), "grave"}}) {
     F.Notes = {{at("b' '"), "made here"}};
     F.Repair = Repair;
     Result.Findings.push_back(F);
