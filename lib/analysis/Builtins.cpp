@@ -305,6 +305,7 @@ static Value dispatch(Operation &Now) {
   case Builtin::Inspect:
     return readAll(Now, Use::Peek);
   case Builtin::Identity:
+  case Builtin::Typed:
     return Now.arg(0);
   case Builtin::Uninitialised:
     return Now.unknown({}, Origin::Uninitialised);

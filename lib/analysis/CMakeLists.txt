@@ -6,4 +6,4 @@ cujit_library(cujit_analysis
           queries/Decisions.cpp queries/Destinations.cpp queries/Handles.cpp
           queries/Lifetimes.cpp queries/Lists.cpp queries/Outputs.cpp
           queries/PathView.cpp queries/ProgramNames.cpp queries/Uses.cpp
-  DEPENDS cujit_ir)
+  DEPENDS cujit_ir cujit_kernel)

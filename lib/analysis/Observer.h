@@ -5,6 +5,11 @@
 
 #include "lib/analysis/queries/PathView.h"
 
+namespace cujit::kernel {
+struct Launch;
+struct Lookup;
+} // namespace cujit::kernel
+
 namespace cujit::analysis {
 
 struct Argument {
@@ -103,6 +108,8 @@ public:
   virtual void onJitOptions(const ApiCall &, llvm::ArrayRef<JitOption>,
                             PathView) {}
   virtual void onWrite(const Write &, PathView) {}
+  virtual void onLookup(const kernel::Lookup &, PathView) {}
+  virtual void onLaunch(const kernel::Launch &, PathView) {}
   virtual void onUse(const Use &, PathView) {}
   /// A variable that held \p Old is given \p New, a temporary path.
   virtual void onReplace(const Value & /*Old*/, const Value & /*New*/,

@@ -32,6 +32,9 @@ enum class Action : uint8_t {
   AddName,
   GetName,
   LoadImage,
+  LookUp, ///< Finds a kernel or a variable in a module.
+  Launch,
+  Configure, ///< Sets an attribute of a kernel.
   QueryVersion,
   Inspect, ///< Reads its arguments and changes nothing.
 };
@@ -60,6 +63,15 @@ enum class Role : uint8_t {
   BorrowedOut, ///< Receives a pointer that dies with the handle.
   MajorOut,
   MinorOut,
+  VersionOut, ///< Both numbers in one.
+  KernelName,
+  KernelOut,
+  Kernel,
+  Extent, ///< The grid's three, then the block's.
+  SharedBytes,
+  LaunchConfig, ///< A structure that holds those.
+  KernelParams,
+  Extra,
 };
 
 /// Python bindings return these instead of taking them.

@@ -185,6 +185,16 @@ struct AddTerminator {
   auto key() const { return std::tie(Call, Text, Allocation); }
 };
 
+/// A Python number is a kernel's argument.
+struct WrapNumber {
+  static constexpr Kind Does = Kind::WrapNumber;
+  ir::Span Launch;
+  ir::Span Number;
+  std::string Type; ///< As in `np.float32`.
+
+  auto key() const { return std::tie(Launch, Number, Type); }
+};
+
 template <typename T>
 auto operator==(const T &A, const T &B) -> decltype(A.key(), true) {
   return A.key() == B.key();
@@ -195,7 +205,7 @@ using Repair =
                  WritableString, WritableBytes, GuardLog, SeparateTempPath,
                  DestroyHandle, CopyName, OptionCount, OptionValue,
                  OptionSpelling, DropTerminator, PassSize, KeepLastByte,
-                 AddTerminator>;
+                 AddTerminator, WrapNumber>;
 
 } // namespace cujit::fix
 

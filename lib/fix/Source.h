@@ -3,8 +3,16 @@
 #define CUJIT_FIX_SOURCE_H
 
 #include "lib/fix/Syntax.h"
+#include <functional>
 #include "lib/ir/Unit.h"
 #include "lib/report/Finding.h"
+
+namespace cujit::ir {
+class Workspace;
+} // namespace cujit::ir
+namespace cujit::kernel {
+struct Uses;
+} // namespace cujit::kernel
 
 namespace cujit::fix {
 
@@ -38,6 +46,9 @@ struct Lowered {
   std::unique_ptr<Source> Syntax;
   /// The parser's errors and warnings, without their places.
   std::vector<std::string> Diagnostics;
+  /// Set by a front end that finds the file's launches itself. The workspace
+  /// may be null.
+  std::function<void(ir::Workspace *, kernel::Uses &)> FindLaunches = nullptr;
 };
 
 } // namespace cujit::fix

@@ -82,6 +82,15 @@ struct Site {
   bool Provisional = false;
 };
 
+/// A launch, and the verdict on its arguments.
+struct LaunchSite {
+  std::string Api;
+  Location Where;
+  std::string Kernel; ///< Empty if its name is not known.
+  Verdict Result = Verdict::Unknown;
+  std::string Reason;
+};
+
 struct FileError {
   std::string Path;
   std::string Message;
@@ -93,6 +102,7 @@ struct Report {
   std::vector<FileError> Errors;
   /// Files that were read only in part, and what was left out.
   std::vector<FileError> Skipped = {};
+  std::vector<LaunchSite> Launches = {};
 };
 
 } // namespace cujit

@@ -16,7 +16,7 @@ tools/audit          tools/plugin:clang       tools/launcher
 checks               lib/report               lib/cxx/parse:clang
 lib/analysis         lib/python:tree_sitter   lib/cxx:clang        lib/tidy:clang
 lib/fix
-lib/models
+lib/models           lib/kernel:clang
 lib/ir
 lib/api              lib/flags                lib/pages
 """

@@ -22,6 +22,7 @@ bool spell(Editor &E, const ReserveToResize &R);
 bool spell(Editor &E, const ResizeBuffer &R);
 bool spell(Editor &E, const RoomForTerminator &R);
 bool spell(Editor &E, const SeparateTempPath &R);
+bool spell(Editor &E, const WrapNumber &R);
 bool spell(Editor &E, const WritableBytes &R);
 bool spell(Editor &E, const WritableString &R);
 

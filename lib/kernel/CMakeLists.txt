@@ -1,0 +1,1 @@
+cujit_library(cujit_kernel SOURCES Signature.cpp DEPENDS cujit_ir)
