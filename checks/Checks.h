@@ -22,8 +22,9 @@ llvm::ArrayRef<CheckInfo> all();
 struct Options {
   llvm::StringSet<> Enabled;
   llvm::StringSet<> Strict;
-  /// Suppressed findings are reported with that mark and get no fix.
-  std::function<bool(const Finding &)> IsSuppressed;
+  /// Suppressed findings are reported with that mark and get no fix. It is
+  /// asked for each call, or use of a macro, that has the fault.
+  std::function<bool(const Finding &, const ir::Span &Whole)> IsSuppressed;
 };
 
 /// Analyses the code once for all checks, and proposes fixes for fix::mend to

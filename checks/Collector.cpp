@@ -110,7 +110,8 @@ void Collector::submit(StringRef CheckName, Needs Wanted, Draft Found) {
             At.At->place(),
             At.In->Fn->Name,
             std::move(Found),
-            {Current.front(), false, Current.size() > 1}};
+            {Current.front(), false, Current.size() > 1},
+            At.At->Where};
   New.From.Latent = New.Found.Latent;
   for (Entry &Old : llvm::drop_begin(Entries, FirstEntryOfRoot))
     if (Old.Check == CheckName && Old.Where == New.Where &&
@@ -119,7 +120,7 @@ void Collector::submit(StringRef CheckName, Needs Wanted, Draft Found) {
   const bool IsRepeat = llvm::any_of(
       llvm::drop_begin(Entries, FirstEntryOfRoot), [&](const Entry &Old) {
         return Old.Check == CheckName && Old.Where == New.Where &&
-               Old.From.Latent == New.From.Latent &&
+               Old.Whole == New.Whole && Old.From.Latent == New.From.Latent &&
                Old.Found.Level == New.Found.Level &&
                Old.Found.Repairs == New.Found.Repairs;
       });
@@ -265,8 +266,13 @@ Report Collector::finish() {
              Each.Found.Notes, Each.Found.Witness))
       Found.Notes.push_back(
           {Syntax.locate(Where), withCondition(Text, Where, Syntax)});
-    Found.Suppressed = !Settings.Enabled.contains(Each.Check) ||
-                       (Settings.IsSuppressed && Settings.IsSuppressed(Found));
+    auto IsExcused = [&](const Entry &Use) {
+      return Use.Check != Each.Check || !(Use.Where == Each.Where) ||
+             isOverruled(Use.From) || Settings.IsSuppressed(Found, Use.Whole);
+    };
+    Found.Suppressed =
+        !Settings.Enabled.contains(Each.Check) ||
+        (Settings.IsSuppressed && llvm::all_of(Entries, IsExcused));
     if (Each.Found.Repairs.empty())
       Found.WhyNoFix =
           Each.Found.WhyNoFix.empty()

@@ -39,6 +39,7 @@ private:
     std::string Function;
     Draft Found;
     Standing From;
+    ir::Span Whole; ///< The call at Where, or the use of the macro that has it.
   };
   struct Opinion {
     const api::Function *Api;

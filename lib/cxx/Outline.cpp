@@ -3,6 +3,7 @@
 #include "lib/cxx/Callees.h"
 #include "lib/cxx/Types.h"
 #include "lib/cxx/Unparsed.h"
+#include "lib/fix/LineEnds.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -32,6 +33,12 @@ public:
   fix::Edition edition() const override { return Standard; }
   const fix::Outline *outline(StringRef Path) override;
   const Node *definitionOf(const Node &Call) override;
+  std::optional<Edit> fileEdit(const ir::Span &Place,
+                               StringRef Text) const override {
+    return Edit{locate(Place), fix::endsLinesWithCR(Where->text(Place.Path))
+                                   ? fix::withCarriageReturns(Text)
+                                   : Text.str()};
+  }
 
   const ASTContext &Context;
   std::unique_ptr<Places> Where;
@@ -571,9 +578,11 @@ void Outliner::run(ArrayRef<const FunctionDecl *> Functions) {
 }
 
 const fix::Outline *CxxSource::outline(StringRef Path) {
-  const StringRef Text = Where->text(Path);
+  StringRef Text = Where->text(Path);
   if (Text.empty())
     return nullptr;
+  if (!Files.count(Path) && fix::endsLinesWithCR(Text))
+    Text = llvm::StringSaver(Memory).save(fix::withLineFeeds(Text));
   const auto [Slot, IsNew] = Files.try_emplace(Path, Path, Text);
   if (IsNew)
     Outliner(*this, Slot->second).run(Functions);
@@ -589,6 +598,14 @@ const Node *CxxSource::definitionOf(const Node &Call) {
   const fix::Outline *File = outline(Place.Path);
   const Node *Found = File ? File->at(Place, Node::Function) : nullptr;
   return Found && Found->Is == Node::Function ? Found : nullptr;
+}
+
+const SourceManager &sourceManagerOf(const fix::Source &Syntax) {
+  return static_cast<const CxxSource &>(Syntax).Context.getSourceManager();
+}
+
+Places &placesOf(fix::Source &Syntax) {
+  return *static_cast<CxxSource &>(Syntax).Where;
 }
 
 std::unique_ptr<fix::Source>

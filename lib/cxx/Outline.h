@@ -18,6 +18,10 @@ makeSource(fix::Edition Standard, const clang::ASTContext &Context,
            std::unique_ptr<Places> Source,
            std::vector<const clang::FunctionDecl *> Functions);
 
+/// \p Syntax must come from makeSource.
+const clang::SourceManager &sourceManagerOf(const fix::Source &Syntax);
+Places &placesOf(fix::Source &Syntax);
+
 } // namespace cujit::cxx
 
 #endif

@@ -149,11 +149,12 @@ SmallVector<StringRef> identifiersIn(StringRef Text) {
   auto IsWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
   while (!Text.empty()) {
     if (Text.consume_front("//")) {
-      Text = Text.split('\n').second;
+      Text = Text.substr(Text.find_first_of("\r\n"));
     } else if (Text.consume_front("/*")) {
       Text = Text.split("*/").second;
     } else if (Text.consume_front("\"")) {
-      while (!Text.empty() && !Text.consume_front("\"") && Text[0] != '\n')
+      while (!Text.empty() && !Text.consume_front("\"") && Text[0] != '\n' &&
+             Text[0] != '\r')
         Text = Text.substr(Text[0] == '\\' ? 2 : 1);
     } else if (IsWord(Text[0])) {
       Found.push_back(Text.take_while(IsWord));

@@ -132,7 +132,9 @@ void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
 static bool streamsText(StringRef Text, StringRef Head) {
   Text = Text.substr(Text.find(Head) + Head.size()).ltrim();
   return Text.starts_with("<<") && Text.contains('"') &&
-         identifiersIn(Text.split(";\n").second).empty();
+         identifiersIn(
+             Text.substr(std::min(Text.find(";\n"), Text.find(";\r"))))
+             .empty();
 }
 
 void Lowering::lostStatement(ArrayRef<StringRef> Words, Reg Result) {

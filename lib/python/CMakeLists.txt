@@ -4,5 +4,6 @@ cujit_library(cujit_pytext
 
 cujit_library(cujit_python
   SOURCES Adapters.cpp Calls.cpp Expressions.cpp Frontend.cpp Functions.cpp
-          Library.cpp Module.cpp Outline.cpp Scopes.cpp Statements.cpp Tree.cpp
+          Library.cpp Module.cpp Outline.cpp Scopes.cpp Statements.cpp
+          SyntaxErrors.cpp Tree.cpp
   DEPENDS cujit_fix cujit_pytext tree_sitter)

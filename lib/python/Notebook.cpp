@@ -59,6 +59,54 @@ static std::vector<std::pair<unsigned, unsigned>> findMagics(StringRef Text) {
   return Magics;
 }
 
+/// The argument of `%%writefile`, without its one option and its quotes.
+static StringRef fileNamedBy(StringRef Arguments) {
+  Arguments = Arguments.trim();
+  for (const StringRef Option : {"--append", "-a"})
+    if (Arguments.consume_front(Option) ||
+        Arguments.consume_back((" " + Option).str()))
+      break;
+  return Arguments.trim().trim("\"'");
+}
+
+void Notebook::addMagicCell(StringRef Text, const CodeCell &Cell) {
+  const size_t Start = Text.find("%%") + 2;
+  const StringRef Line = Text.slice(Start, endOfLine(Text, Start));
+  const StringRef Magic = Line.take_until(llvm::isSpace);
+  const StringRef Body = Text.substr(startOfNextLine(Text, Start));
+  const bool Writes = Magic == "writefile" || Magic == "file";
+  const unsigned Begin = Cell.TextEnd - Body.size();
+  if (Writes || Magic.starts_with("cython"))
+    Script.replace(Begin, Body.size(), Body);
+  MagicCells.push_back(
+      {Cell.Number, Magic.str(),
+       Writes ? fileNamedBy(Line.drop_front(Magic.size())).str() : "",
+       Body.str() + Script.substr(Cell.TextEnd, Cell.End - Cell.TextEnd),
+       Begin});
+}
+
+std::string Notebook::python() const {
+  std::string Text = Script;
+  for (const MagicCell &Cell : MagicCells)
+    for (size_t At = Cell.Begin; At < Cell.Begin + Cell.Body.size(); ++At)
+      if (!isLineEnd(Text[At]))
+        Text[At] = ' ';
+  return Text;
+}
+
+std::string Notebook::describeLine(unsigned Offset) const {
+  const auto Next = llvm::partition_point(
+      CodeCells, [&](const CodeCell &Cell) { return Cell.Begin <= Offset; });
+  if (Next == CodeCells.begin())
+    return "line 1";
+  const CodeCell &Cell = *std::prev(Next);
+  const size_t Line =
+      script().slice(Cell.Begin, std::min(Offset, Cell.End - 1)).count('\n') +
+      1;
+  return "line " + std::to_string(Line) + " of cell " +
+         std::to_string(Cell.Number);
+}
+
 void Notebook::addCode(const CellSource &Source) {
   const unsigned Begin = Script.size();
   Script += Source.Text;
@@ -74,7 +122,10 @@ void Notebook::addCode(const CellSource &Source) {
   if (Script.back() != '\n')
     Script += '\n';
   CodeCells.push_back(
-      {Begin, TextEnd, static_cast<unsigned>(Script.size()), Source.LineBreak});
+      {Begin, TextEnd, static_cast<unsigned>(Script.size()), Source.LineBreak,
+       static_cast<unsigned>(CellBounds.size()), isForeignCell(Source.Text)});
+  if (CodeCells.back().IsMagic)
+    addMagicCell(Source.Text, CodeCells.back());
   // An empty line tells the end of this cell from the start of the next.
   Script += '\n';
   llvm::append_range(FileOffsets, Source.Offsets);
@@ -135,18 +186,21 @@ std::string Notebook::encode(StringRef Text, const CodeCell &Cell,
   return Json;
 }
 
-std::optional<Notebook::FileEdit>
-Notebook::fileEdit(unsigned Begin, unsigned End, StringRef Text) const {
+std::optional<Notebook::FileEdit> Notebook::fileEdit(unsigned Begin,
+                                                     unsigned End,
+                                                     StringRef Text,
+                                                     bool InMagicCell) const {
   const auto Cell = llvm::partition_point(
       CodeCells, [&](const CodeCell &Entry) { return Entry.End < Begin; });
-  if (Cell == CodeCells.end() || Begin > End || End > Cell->End)
+  if (Cell == CodeCells.end() || Begin > End || End > Cell->End ||
+      Cell->IsMagic != InMagicCell)
     return std::nullopt;
   const auto SplitsCharacter = [&](unsigned At) {
     return (Script[At] & 0xC0) == 0x80;
   };
   if (SplitsCharacter(Begin) || SplitsCharacter(End) ||
       !llvm::json::isUTF8(Text) || llvm::any_of(Blanked, [&](const Range &Gap) {
-        return Begin <= Gap.second && End > Gap.first;
+        return !InMagicCell && Begin <= Gap.second && End > Gap.first;
       }))
     return std::nullopt;
 

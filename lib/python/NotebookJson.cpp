@@ -247,8 +247,10 @@ llvm::Expected<std::vector<CellSource>> readCells(StringRef Json) {
     return llvm::createStringError(
         "not a notebook in format 4: it has no \"cells\"");
   if (!Language.empty() && !StringRef(Language).contains_insensitive("python"))
-    return llvm::createStringError("the notebook is in " + Language +
-                                   ", and only Python notebooks are read");
+    return llvm::createStringError(
+        std::make_error_code(std::errc::not_supported),
+        "the notebook is in " + Language +
+            ", and only Python notebooks are read");
   return Cells;
 }
 

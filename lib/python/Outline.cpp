@@ -1,5 +1,6 @@
 #include "lib/python/Outline.h"
 #include "lib/api/Names.h"
+#include "lib/fix/LineEnds.h"
 #include "lib/models/Functions.h"
 #include "lib/models/Groups.h"
 #include "lib/python/Scopes.h"
@@ -569,6 +570,8 @@ Location PythonSource::locate(const ir::Span &Where) const {
 
 std::optional<Edit> PythonSource::fileEdit(const ir::Span &Where,
                                            StringRef Text) const {
+  if (Parsed->UsesCR)
+    return Source::fileEdit(Where, fix::withCarriageReturns(Text));
   if (!Parsed->Cells)
     return Source::fileEdit(Where, Text);
   const auto InJson = Parsed->Cells->fileEdit(Where.Begin, Where.End, Text);

@@ -1,4 +1,5 @@
 #include "lib/python/Tree.h"
+#include "lib/fix/LineEnds.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
@@ -141,12 +142,15 @@ llvm::Expected<std::unique_ptr<Tree>> Tree::parse(StringRef Text,
     llvm::Expected<Notebook> Cells = Notebook::parse(Text);
     if (!Cells)
       return Cells.takeError();
-    Text = Made->Cells.emplace(std::move(*Cells)).script();
+    Made->Code =
+        fix::withLineFeeds(Made->Cells.emplace(std::move(*Cells)).python());
+  } else {
+    Made->Code = fix::withLineFeeds(Text);
+    Made->UsesCR = fix::endsLinesWithCR(Text);
   }
-  Made->Code = Text.str();
   Made->IsCython = Kind == Dialect::Cython;
   if (Made->IsCython)
-    Made->Masked = maskCython(Text);
+    Made->Masked = maskCython(Made->Code);
   else
     Made->Masked.Text = Made->Code;
   // In a one-byte encoding, a letter in place of each high byte parses alike.

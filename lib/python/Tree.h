@@ -66,6 +66,8 @@ public:
   const MaskedCython::Declaration *declarationAt(unsigned Offset) const;
 
   bool IsCython = false;
+  /// The file ends its lines in CR alone, and code() in LF.
+  bool UsesCR = false;
   MaskedCython Masked;
   std::optional<Notebook> Cells;
 

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
+#include <set>
 
 using llvm::raw_ostream;
 
@@ -91,8 +92,16 @@ static void printFindingCounts(const Report &Result, raw_ostream &OS) {
 
 static void printSkipped(const RunInfo &Run, raw_ostream &OS) {
   std::map<llvm::StringRef, size_t> Counts;
-  for (const FileError &Each : Run.Skipped)
-    ++Counts[Each.Message];
+  std::set<llvm::StringRef> InPart;
+  for (const FileError &Each : Run.Skipped) {
+    // Each of these has had a note of its own.
+    if (llvm::StringRef(Each.Message).starts_with("read in part"))
+      InPart.insert(Each.Path);
+    else
+      ++Counts[Each.Message];
+  }
+  if (!InPart.empty())
+    OS << "Read " << plural(InPart.size(), "file") << " in part.\n";
   for (const auto &[Reason, Count] : Counts)
     OS << "Passed over " << plural(Count, "path") << ": " << printable(Reason)
        << ".\n";

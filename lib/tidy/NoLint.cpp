@@ -9,10 +9,20 @@ using llvm::StringRef;
 
 namespace cujit::tidy {
 
+/// clang-tidy's handler ends a line only at LF.
+static std::string withLineFeeds(StringRef Source) {
+  std::string Text = Source.str();
+  for (size_t At = 0; At < Text.size(); ++At)
+    if (Text[At] == '\r' && Text[At + 1] != '\n')
+      Text[At] = '\n';
+  return Text;
+}
+
 /// clang-tidy's handler judges only diagnostics in flight, so this sends one.
 class NoLintComments::Matcher final : public clang::DiagnosticConsumer {
 public:
-  explicit Matcher(StringRef Source) : Text(Source), File("source", Text) {
+  explicit Matcher(StringRef Source)
+      : Text(withLineFeeds(Source)), File("source", Text) {
     DiagnosticsEngine &Engine = File.get().getDiagnostics();
     Engine.setClient(this, /*ShouldOwnClient=*/false);
     Probe = Engine.getCustomDiagID(DiagnosticsEngine::Warning, "probe");

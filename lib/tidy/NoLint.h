@@ -14,6 +14,7 @@ public:
   ~NoLintComments();
 
   bool suppresses(llvm::StringRef Check, unsigned Offset);
+  bool empty() const { return !Comments; }
 
   /// Describes an unmatched block comment that suppresses() came across.
   const std::string &problem() const { return Problem; }

@@ -23,7 +23,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     Settings.Enabled.insert(Check.Name);
   if (Size % 2)
     Settings.Strict = Settings.Enabled;
-  Settings.IsSuppressed = [](const Finding &) { return false; };
+  Settings.IsSuppressed = [](const Finding &, const ir::Span &) {
+    return false;
+  };
   for (const Finding &Found : checks::run(*Code, Settings, nullptr).Findings)
     assert(Found.Where.Begin <= Found.Where.End && Found.Where.End <= Size);
   return 0;

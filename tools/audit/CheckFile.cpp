@@ -1,15 +1,17 @@
 #include "tools/audit/CheckFile.h"
 #include "checks/Checks.h"
+#include "lib/fix/LineEnds.h"
 #include "lib/ir/Print.h"
 #include "lib/ir/Verify.h"
 #include "lib/python/Frontend.h"
 #include "lib/python/Notebook.h"
-#include "lib/tidy/NoLint.h"
+#include "lib/python/SyntaxErrors.h"
 #include "tools/audit/CxxFile.h"
 #include "tools/audit/Files.h"
+#include "tools/audit/MagicCells.h"
 #include "tools/audit/Merge.h"
 #include "tools/audit/Rereading.h"
-#include "llvm/ADT/Sequence.h"
+#include "tools/audit/Suppressions.h"
 
 using llvm::ArrayRef;
 using llvm::StringRef;
@@ -17,29 +19,10 @@ using llvm::StringRef;
 namespace cujit::audit {
 namespace {
 
-/// The suppression comments of one file.
-class Suppressions {
-public:
-  Suppressions(StringRef Path, StringRef Text)
-      : Cells(languageOf(Path) == Language::Notebook
-                  ? llvm::expectedToOptional(python::Notebook::parse(Text))
-                  : std::nullopt),
-        Comments(Cells ? Cells->script() : Text) {}
-
-  bool covers(const Finding &Found) {
-    unsigned Offset = Found.Where.Begin;
-    // A line of JSON may hold many lines of code.
-    if (Cells)
-      Offset = *llvm::partition_point(
-          llvm::seq<unsigned>(Cells->script().size()),
-          [&](unsigned At) { return Cells->fileOffset(At) < Offset; });
-    return Comments.suppresses(Found.Check, Offset);
-  }
-  const std::string &problem() const { return Comments.problem(); }
-
-private:
-  std::optional<python::Notebook> Cells;
-  tidy::NoLintComments Comments;
+/// The notebook that a checked text is, or is a cell of.
+struct Enclosure {
+  const python::Notebook *Book = nullptr;
+  unsigned Begin = 0; ///< Of the text, in the notebook's script.
 };
 
 class FileCheck final : public ir::Workspace {
@@ -47,13 +30,13 @@ public:
   FileCheck(SharedInputs &Shared, const std::string &Path, Language Kind,
             cxx::KeptPreambles *Preambles)
       : Shared(Shared), Path(Path), Kind(Kind), Preambles(Preambles),
-        Settings(Shared.settingsFor(Path)),
+        Settings(Shared.settingsFor(Path)), Suppressed(Shared),
         Again(Shared, Path, Kind, Preambles, [this](const fix::Lowered &Code) {
           Suppressed.clear();
           return analyse(Code);
         }) {}
 
-  llvm::Error checkPython(StringRef Text);
+  llvm::Error checkPython(StringRef Text, Enclosure Within);
   llvm::Error checkCxx(const std::string &Text);
   Report finish();
 
@@ -72,14 +55,13 @@ private:
   void record(const fix::Lowered &Code, std::optional<cxx::Input> Parse);
   void record(const cxx::ParsedFile &Parsed);
   void checkMacroUsers(const cxx::TokenScan &Header);
-  bool isSuppressed(const Finding &Found);
 
   SharedInputs &Shared;
   const std::string &Path;
   Language Kind;
   cxx::KeptPreambles *Preambles;
   const tidy::Settings &Settings;
-  llvm::StringMap<Suppressions> Suppressed;
+  Suppressions Suppressed;
   Merger Merged;
   /// The API functions that have a site.
   llvm::StringSet<> Called;
@@ -88,22 +70,15 @@ private:
 
 } // namespace
 
-bool FileCheck::isSuppressed(const Finding &Found) {
-  const std::string &Where = Found.Where.Path;
-  if (!Shared.settingsFor(Where).Enabled.contains(Found.Check))
-    return true;
-  if (!Suppressed.contains(Where))
-    Suppressed.try_emplace(
-        Where, Where,
-        llvm::expectedToOptional(Shared.read(Where)).value_or(""));
-  return Suppressed.find(Where)->second.covers(Found);
-}
-
 Report FileCheck::analyse(const fix::Lowered &Code) {
   checks::Options Options;
   Options.Enabled = Settings.Enabled;
   Options.Strict = Settings.Strict;
-  Options.IsSuppressed = [&](const Finding &F) { return isSuppressed(F); };
+  Options.IsSuppressed = [&](const Finding &Found, const ir::Span &Whole) {
+    return !Shared.settingsFor(Found.Where.Path)
+                .Enabled.contains(Found.Check) ||
+           Suppressed.covers(*Code.Syntax, Found, Whole);
+  };
   return checks::run(Code, Options, this);
 }
 
@@ -154,11 +129,24 @@ std::unique_ptr<ir::Unit> FileCheck::load(StringRef Other,
   return Unit;
 }
 
-llvm::Error FileCheck::checkPython(StringRef Text) {
+llvm::Error FileCheck::checkPython(StringRef Text, Enclosure Within) {
   auto Code = python::lower(Path, Text, dialectOf(Kind), Settings.Names);
   if (!Code)
     return Code.takeError();
   record(*Code, std::nullopt);
+  const std::optional<unsigned> Mistake =
+      Code->Diagnostics.empty() ||
+              (Kind == Language::Notebook &&
+               !Settings.Names.isMentionedIn(Within.Book->python()))
+          ? std::nullopt
+          : python::findSyntaxError(Text, dialectOf(Kind), Settings.Names);
+  if (!Mistake)
+    return llvm::Error::success();
+  const std::string Before = fix::withLineFeeds(Text.take_front(*Mistake));
+  const std::string Line =
+      Within.Book ? Within.Book->describeLine(Within.Begin + *Mistake)
+                  : "line " + std::to_string(llvm::count(Before, '\n') + 1);
+  Merged.add({{}, {}, {}, {{Path, "read in part: syntax error on " + Line}}});
   return llvm::Error::success();
 }
 
@@ -203,9 +191,7 @@ llvm::Error FileCheck::checkCxx(const std::string &Text) {
 
 Report FileCheck::finish() {
   Report Result = Merged.take();
-  for (const auto &Entry : Suppressed)
-    if (!Entry.second.problem().empty())
-      Result.Errors.push_back({Entry.first().str(), Entry.second.problem()});
+  llvm::append_range(Result.Errors, Suppressed.problems());
   Again.verifyFixes(Result.Findings);
   llvm::erase_if(Result.Findings, [&](const Finding &Found) {
     return !Settings.Enabled.contains(Found.Check) ||
@@ -217,8 +203,8 @@ Report FileCheck::finish() {
   return Result;
 }
 
-Report checkFile(SharedInputs &Shared, const std::string &Path,
-                 cxx::KeptPreambles *Preambles) {
+static Report checkText(SharedInputs &Shared, const std::string &Path,
+                        cxx::KeptPreambles *Preambles, Enclosure Within) {
   auto Failure = [&](llvm::Error Why) {
     return FileError{Path, llvm::toString(std::move(Why))};
   };
@@ -237,13 +223,41 @@ Report checkFile(SharedInputs &Shared, const std::string &Path,
   if (*Verdict != Screening::Relevant)
     return {};
 
+  std::optional<python::Notebook> Book;
+  if (Kind == Language::Notebook) {
+    Report Unread;
+    llvm::handleAllErrors(python::Notebook::parse(*Text).moveInto(Book),
+                          [&](const llvm::ErrorInfoBase &Why) {
+                            const bool IsForeign = Why.convertToErrorCode() ==
+                                                   std::errc::not_supported;
+                            (IsForeign ? Unread.Skipped : Unread.Errors)
+                                .push_back({Path, Why.message()});
+                          });
+    if (!Book)
+      return Unread;
+    Within = {&*Book, 0};
+  }
+
   FileCheck Check(Shared, Path, *Kind, Preambles);
-  llvm::Error Problem =
-      isPythonFamily(*Kind) ? Check.checkPython(*Text) : Check.checkCxx(*Text);
+  llvm::Error Problem = isPythonFamily(*Kind) ? Check.checkPython(*Text, Within)
+                                              : Check.checkCxx(*Text);
   Report Result = Check.finish();
   if (Problem)
     Result.Errors.push_back(Failure(std::move(Problem)));
-  return Result;
+  if (!Book)
+    return Result;
+  Merger Merged;
+  Merged.add(std::move(Result));
+  Merged.add(checkMagicCells(
+      Shared, Path, *Book, [&](const std::string &File, unsigned Begin) {
+        return checkText(Shared, File, nullptr, {Within.Book, Begin});
+      }));
+  return Merged.take();
+}
+
+Report checkFile(SharedInputs &Shared, const std::string &Path,
+                 cxx::KeptPreambles *Preambles) {
+  return checkText(Shared, Path, Preambles, {});
 }
 
 } // namespace cujit::audit

@@ -20,8 +20,17 @@ bool Merger::overlapsEarlier(const Edit &Change) const {
 void Merger::add(Report Next) {
   const size_t Known = Result.Findings.size();
   for (Finding &Found : Next.Findings) {
-    if (!Findings.emplace(Found.Where, Found.Check).second)
+    const auto [Slot, IsNew] = Findings.try_emplace({Found.Where, Found.Check},
+                                                    Result.Findings.size());
+    if (!IsNew) {
+      Finding &First = Result.Findings[Slot->second];
+      if (First.Suppressed && !Found.Suppressed) {
+        First = std::move(Found);
+        if (std::exchange(First.Repair, std::nullopt))
+          First.WhyNoFix = "it is suppressed at another use of its macro";
+      }
       continue;
+    }
     if (Found.Repair && llvm::any_of(Found.Repair->Edits, [&](const Edit &E) {
           return overlapsEarlier(E);
         })) {
@@ -47,6 +56,9 @@ void Merger::add(Report Next) {
   for (FileError &Problem : Next.Errors)
     if (Errors.emplace(Problem.Path, Problem.Message).second)
       Result.Errors.push_back(std::move(Problem));
+  for (FileError &Left : Next.Skipped)
+    if (Skipped.emplace(Left.Path, Left.Message).second)
+      Result.Skipped.push_back(std::move(Left));
 }
 
 } // namespace cujit::audit

@@ -8,9 +8,9 @@
 
 namespace cujit::audit {
 
-/// Of equal findings the first is kept. A site keeps its worst verdict, but a
-/// provisional one yields to any other. A fix that overlaps one from an earlier
-/// report is dropped.
+/// Of equal findings the first is kept, and is suppressed only if all are. A
+/// site keeps its worst verdict, but a provisional one yields to any other. A
+/// fix that overlaps one from an earlier report is dropped.
 class Merger {
 public:
   void add(Report Next);
@@ -20,9 +20,10 @@ private:
   bool overlapsEarlier(const Edit &Change) const;
 
   Report Result;
-  std::set<std::pair<Location, std::string>> Findings;
+  std::map<std::pair<Location, std::string>, size_t> Findings;
   std::map<std::pair<std::string, unsigned>, size_t> Sites;
   std::set<std::pair<std::string, std::string>> Errors;
+  std::set<std::pair<std::string, std::string>> Skipped;
   std::multimap<Location, std::string> Edits;
 };
 

@@ -89,7 +89,7 @@ void Rereading::verifyFixes(std::vector<Finding> &Findings) {
     ByPlace[{Each.Where, Each.Check}] = &Each;
   for (Finding &Found : Findings)
     if (const auto Same = ByPlace.find({Found.Where, Found.Check});
-        Same != ByPlace.end()) {
+        Same != ByPlace.end() && Same->second->Suppressed == Found.Suppressed) {
       Found.Repair = std::move(Same->second->Repair);
       Found.WhyNoFix = std::move(Same->second->WhyNoFix);
     }

@@ -356,6 +356,10 @@ static ExitStatus check(audit::SharedInputs &Shared) {
     llvm::WithColor::note(errs(), "cujit-tidy")
         << report::printable(Files.displayPath(Left.Path))
         << ": not checked: " << Left.Message << '\n';
+  for (const FileError &Left : Result.Skipped)
+    llvm::WithColor::note(errs(), "cujit-tidy")
+        << report::printable(Files.displayPath(Left.Path)) << ": "
+        << report::printable(Left.Message) << '\n';
   report::printErrors(Result, Files, errs());
   report::printSummary(Result, Info, errs());
   return Written ? statusOf(Result) : Trouble;

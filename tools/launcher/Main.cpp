@@ -134,6 +134,19 @@ static std::string globsToAdd(StringRef Configuration) {
   return Globs;
 }
 
+/// Warns if clang-tidy would run none of our checks, and so find nothing.
+static void warnIfAllOff(flags::Arguments Command, const CommandLine &Line) {
+  const flags::Arguments Sources = Line.sources();
+  if (Sources.empty())
+    return;
+  Command.insert(Command.end(), {"--list-checks", Sources.front(), "--"});
+  const std::string List = outputOf(Command);
+  if (!StringRef(List).contains("\n    cujit-"))
+    llvm::WithColor::warning(llvm::errs(), "cujit-clang-tidy")
+        << "no cujit check is on for " << Sources.front()
+        << "; end --checks with ',cujit-*' to turn them on\n";
+}
+
 static Expected<int> run(const char *Self, CommandLine Line) {
   Expected<Toolchain> Tools = findToolchain(Self);
   if (!Tools)
@@ -161,6 +174,9 @@ static Expected<int> run(const char *Self, CommandLine Line) {
       globsToAdd(Configuration) + "," + Line.take("checks").value_or("");
   if (Globs != ",")
     Command.push_back("--checks=" + StringRef(Globs).trim(',').str());
+  // Without a glob that turns checks off, all of ours are on.
+  if (Globs != "cujit-*,")
+    warnIfAllOff(Command, Line);
   if (!Tools->ResourceFolder.empty())
     Command.push_back("--extra-arg=-resource-dir=" + Tools->ResourceFolder);
   launcher::ScratchFolder Scratch;

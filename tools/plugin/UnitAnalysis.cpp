@@ -1,5 +1,6 @@
 #include "tools/plugin/UnitAnalysis.h"
 #include "lib/cxx/Frontend.h"
+#include "lib/cxx/MacroUses.h"
 #include "lib/tidy/NoLint.h"
 #include "tools/plugin/Reparse.h"
 #include "clang/AST/ASTContext.h"
@@ -108,19 +109,29 @@ llvm::Error UnitAnalysis::run(ASTContext &Context, StringRef Wrappers) {
 
   auto Analyse = [&](ASTContext &Parsed, ArrayRef<SourceLocation> Errors) {
     const fix::Lowered Code = cxx::lower(Parsed, *Names, Errors);
-    // clang-tidy hides these findings itself, but they must not be mended.
     llvm::StringMap<tidy::NoLintComments> Comments;
     checks::Options Options = Settings;
-    Options.IsSuppressed = [&](const Finding &Found) {
-      return Comments
-          .try_emplace(Found.Where.Path,
-                       textOf(Parsed.getSourceManager(), Found.Where.Path))
-          .first->second.suppresses(Found.Check, Found.Where.Begin);
+    Options.IsSuppressed = [&](const Finding &Found, const ir::Span &Whole) {
+      auto IsCovered = [&](const Location &Where) {
+        return Comments
+            .try_emplace(Where.Path,
+                         textOf(Parsed.getSourceManager(), Where.Path))
+            .first->second.suppresses(Found.Check, Where.Begin);
+      };
+      return IsCovered(Found.Where) ||
+             llvm::any_of(cxx::macroUsesOf(*Code.Syntax, Found.Where, Whole),
+                          IsCovered);
     };
     return checks::run(Code, Options, nullptr).Findings;
   };
   Findings = Analyse(Context, Places);
   verifyFixes(Findings, *Sources, Analyse);
+  // clang-tidy hides, and counts, only those with a comment on their own line.
+  llvm::erase_if(Findings, [&](const Finding &Found) {
+    return Found.Suppressed &&
+           !tidy::NoLintComments(textOf(*Sources, Found.Where.Path))
+                .suppresses(Found.Check, Found.Where.Begin);
+  });
   // Findings in headers may be filtered out, and their edits with them.
   llvm::stable_sort(Findings, [&](const Finding &Left, const Finding &Right) {
     return Sources->isInMainFile(rangeOf(Left.Where).getBegin()) >
