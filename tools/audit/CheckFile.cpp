@@ -77,6 +77,7 @@ Report FileCheck::analyse(const fix::Lowered &Code) {
   Options.IsSuppressed = [&](const Finding &Found, const ir::Span &Whole) {
     return !Shared.settingsFor(Found.Where.Path)
                 .Enabled.contains(Found.Check) ||
+           Found.Stake < Shared.options().LeastImpact ||
            Suppressed.covers(*Code.Syntax, Found, Whole);
   };
   return checks::run(Code, Options, this);
@@ -194,7 +195,8 @@ Report FileCheck::finish() {
   llvm::append_range(Result.Errors, Suppressed.problems());
   Again.verifyFixes(Result.Findings);
   llvm::erase_if(Result.Findings, [&](const Finding &Found) {
-    return !Settings.Enabled.contains(Found.Check) ||
+    return Found.Stake < Shared.options().LeastImpact ||
+           !Settings.Enabled.contains(Found.Check) ||
            !Shared.settingsFor(Found.Where.Path).Enabled.contains(Found.Check);
   });
   for (Finding &Found : Result.Findings)
