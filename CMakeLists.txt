@@ -13,6 +13,7 @@ include(Toolchain)
 include(LLVMSetup)
 include(Targets)
 if(CUJIT_BUILD_COMMAND)
+  include(LibArchive)
   include(TreeSitter)
 endif()
 

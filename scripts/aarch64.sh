@@ -31,18 +31,25 @@ install_arm_files() {
   # The last five are the headers that the tests' C and C++ include.
   unpack_arm_packages "llvm-$llvm-dev" "libclang-$llvm-dev" "libclang-common-$llvm-dev" \
     zlib1g-dev zlib1g libzstd-dev libzstd1 \
+    libarchive-dev libbz2-dev libbz2-1.0 liblzma-dev \
     libc6 libc6-dev linux-libc-dev libgcc-12-dev libstdc++-12-dev
 }
 
 # After use_conda_toolchain. Adds CMake's settings to the array cmake_defines.
 use_arm_target() {
   install_arm_files
-  local libraries=$arm_debian/usr/lib/aarch64-linux-gnu
+  local libraries=$arm_debian/usr/lib/aarch64-linux-gnu library
+  # Apart from Debian's C headers, which would hide those of the older glibc.
+  local headers=$arm_debian/libarchive-include
+  mkdir -p "$headers"
+  cp -p "$arm_debian"/usr/include/archive{,_entry}.h "$headers"
   export CMAKE_PREFIX_PATH=$arm_debian/usr/lib/llvm-$llvm
   export CFLAGS="--no-default-config --target=aarch64-conda-linux-gnu --sysroot=$arm_sysroot"
   export CFLAGS="$CFLAGS --gcc-toolchain=$deps/aarch64/conda"
   export CXXFLAGS=$CFLAGS _PYTHON_HOST_PLATFORM=linux-aarch64
   cmake_defines+=(CMAKE_SYSTEM_NAME=Linux CMAKE_SYSTEM_PROCESSOR=aarch64
-    "CMAKE_STRIP=$prefix/bin/llvm-strip"
-    "CUJIT_LIB_z=$libraries/libz.a" "CUJIT_LIB_zstd=$libraries/libzstd.a")
+    "CMAKE_STRIP=$prefix/bin/llvm-strip" "CUJIT_LIBARCHIVE_INCLUDE_DIR=$headers")
+  for library in z zstd archive bz2 lzma; do
+    cmake_defines+=("CUJIT_LIB_$library=$libraries/lib$library.a")
+  done
 }

@@ -28,7 +28,7 @@ use_conda_toolchain() {
     die "conda-forge's toolchain is set up for x86-64 only; see docs/install.md"
   conda_environment "$prefix" "clangdev=$llvm" "llvmdev=$llvm" "lld=$llvm" \
     sysroot_linux-64=2.28 libstdcxx-devel_linux-64=14 libgcc-devel_linux-64=14 \
-    zlib zstd-static cmake ninja nodejs
+    zlib zstd-static 'libarchive=*=lgpl*' bzip2 liblzma-static cmake ninja nodejs
   export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix
   # Clang's default configuration would tie the program to this folder.
   export CFLAGS="--no-default-config --sysroot=$prefix/x86_64-conda-linux-gnu/sysroot"

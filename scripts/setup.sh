@@ -81,6 +81,9 @@ need_build_tools() {
   need "libclang-$llvm-dev" "$prefix/lib/libclangAST.a"
   need zlib1g-dev /usr/include/zlib.h
   need libzstd-dev /usr/include/zstd.h
+  need libarchive-dev /usr/include/archive.h
+  need libbz2-dev /usr/include/bzlib.h
+  need liblzma-dev /usr/include/lzma.h
 }
 
 need_test_tools() {

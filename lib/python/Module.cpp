@@ -1,7 +1,7 @@
 #include "lib/python/Module.h"
 #include "lib/api/Hints.h"
+#include "lib/files/Archived.h"
 #include "lib/models/Groups.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using cujit::ir::Convention;
@@ -248,7 +248,7 @@ StringRef Module::findModuleFile(StringRef Dotted) {
       llvm::SmallString<256> Candidate(Folder);
       llvm::sys::path::append(Candidate, Relative + Ending.str());
       llvm::sys::path::remove_dots(Candidate);
-      if (llvm::sys::fs::is_regular_file(Candidate))
+      if (files::isFile(Candidate))
         return Slot->second = Result.intern(Candidate);
     }
   }

@@ -1,4 +1,5 @@
 #include "lib/report/Output.h"
+#include "lib/files/Archived.h"
 #include "lib/report/Escape.h"
 #include "lib/report/Formats.h"
 #include "lib/report/View.h"
@@ -86,7 +87,14 @@ static void printFindingCounts(const Report &Result, raw_ostream &OS) {
   size_t Places = shownGroups(Result).size();
   if (Places != Shown.size())
     OS << " in " << plural(Places, "place");
-  OS << ", " << Fixable << (Fixable ? " fixable with --fix" : " fixable");
+  const size_t Archived = llvm::count_if(Shown, [](const Finding *F) {
+    return F->Repair && files::isArchived(F->Where.Path);
+  });
+  Fixable -= Archived;
+  if (Fixable || !Archived)
+    OS << ", " << Fixable << (Fixable ? " fixable with --fix" : " fixable");
+  if (Archived)
+    OS << ", " << Archived << " in archives fixable by a patch";
 }
 
 static void printSkipped(const RunInfo &Run, raw_ostream &OS) {

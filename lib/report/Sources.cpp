@@ -1,4 +1,5 @@
 #include "lib/report/Sources.h"
+#include "lib/files/Archived.h"
 #include "lib/python/Notebook.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -98,7 +99,9 @@ void Sources::add(StringRef Path, std::string Text) {
 const SourceFile &Sources::file(StringRef Path) {
   if (!Files.contains(Path)) {
     std::string Text;
-    if (llvm::sys::fs::is_regular_file(Path))
+    if (const auto Member = files::archived().textOf(Path))
+      Text = *Member;
+    else if (llvm::sys::fs::is_regular_file(Path))
       if (auto Buffer = llvm::MemoryBuffer::getFile(Path))
         Text = (*Buffer)->getBuffer();
     add(Path, std::move(Text));

@@ -38,6 +38,14 @@ requirements:
     - clang-tools ${{ llvm }}.*
     - zlib
     - zstd-static
+    - libarchive * lgpl*
+    - bzip2
+    - liblzma-static
+  ignore_run_exports:
+    by_name:
+      - libarchive
+      - bzip2
+      - liblzma
   run:
     - __glibc >=2.28
     - libgcc >=14

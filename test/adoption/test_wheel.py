@@ -37,7 +37,8 @@ def test_the_wheel_is_small_portable_and_carries_its_notices(wheel):
         programs = [name for name in names if archive.read(name)[:4] == b"\x7fELF"]
     assert [name.rpartition(".data/")[2] for name in programs] == ["scripts/cujit-tidy"]
     notices = {name.rpartition("/")[2] for name in names if "/licenses/" in name}
-    bundled = ("llvm", "tree-sitter", "tree-sitter-python", "zlib", "zstd")
+    bundled = ["llvm", "tree-sitter", "tree-sitter-python", "zlib", "zstd"]
+    bundled += ["libarchive", "bzip2", "liblzma"]
     assert notices >= {"LICENSE", *(f"{name}.txt" for name in bundled)}
 
 

@@ -18,7 +18,7 @@ lib/analysis         lib/python:tree_sitter   lib/cxx:clang        lib/tidy:clan
 lib/fix
 lib/models
 lib/ir
-lib/api              lib/flags                lib/pages
+lib/api              lib/flags                lib/pages            lib/files
 """
 # These belong to another layer than their folder does.
 PLACED_ELSEWHERE = {

@@ -1,4 +1,5 @@
 #include "tools/audit/Audit.h"
+#include "lib/files/Archived.h"
 #include "tools/audit/CheckFile.h"
 #include "tools/audit/Merge.h"
 #include "tools/audit/Wire.h"
@@ -121,7 +122,7 @@ Report Audit::report() const {
   return Merged.take();
 }
 
-bool Audit::mendOnce() {
+bool Audit::mendOnce(bool InArchives) {
   const llvm::StringMap<std::string> &Pinned = Shared.environment().Unsaved;
   std::map<std::string, std::vector<Edit>> Edits;
   std::set<std::string> Changed;
@@ -131,6 +132,8 @@ bool Audit::mendOnce() {
     std::set<std::string> Paths;
     for (const Edit &Change : Found.Repair->Edits)
       Paths.insert(Change.Where.Path);
+    if (!InArchives && llvm::any_of(Paths, files::isArchived))
+      continue;
     Changed.insert(Paths.begin(), Paths.end());
     // A file that a worker read from disk is pinned below, and mended next
     // time.
@@ -161,9 +164,9 @@ bool Audit::mendOnce() {
   return Advanced;
 }
 
-void Audit::mend() {
+void Audit::mend(bool InArchives) {
   // Each file's fixes leave nothing to fix, but files can share a header.
-  for (unsigned Round = 0; Round < MostRounds && mendOnce();)
+  for (unsigned Round = 0; Round < MostRounds && mendOnce(InArchives);)
     ++Round;
 }
 

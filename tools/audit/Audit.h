@@ -20,7 +20,8 @@ public:
   /// Checks every candidate.
   void check();
   /// Applies the fixes in memory and checks again, until none is left.
-  void mend();
+  /// Before save(), leave \p InArchives off: they are never written.
+  void mend(bool InArchives = true);
   /// Writes what mend() made. A file that cannot be written is named in the
   /// report, which then describes what is on disk.
   void save();
@@ -36,7 +37,7 @@ public:
 private:
   void checkEach(llvm::ArrayRef<size_t> Jobs);
   void checkAffected(const std::set<std::string> &Changed);
-  bool mendOnce();
+  bool mendOnce(bool InArchives);
 
   SharedInputs &Shared;
   const Selection &Files;

@@ -1,7 +1,6 @@
 #include "tools/audit/CxxFile.h"
 #include "tools/audit/CxxInput.h"
 #include "tools/audit/Files.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <ctime>
 #include <deque>
@@ -42,9 +41,8 @@ std::vector<CxxFile::Step> CxxFile::includersOf(const std::string &Header) {
     const auto Line = llvm::find_if(Contents.Includes, [&](const auto &Entry) {
       const std::string Beside = joinPath(path::parent_path(File), Entry.Name);
       return path::filename(Entry.Name) == path::filename(Header) &&
-             Header == (llvm::sys::fs::exists(Beside)
-                            ? absolutePath(Beside)
-                            : Tree.findHeader(Entry.Name, File));
+             Header == (fileExists(Beside) ? absolutePath(Beside)
+                                           : Tree.findHeader(Entry.Name, File));
     });
     if (Line != Contents.Includes.end())
       Result.push_back({File, std::move(Contents.Arms), Line->Where});

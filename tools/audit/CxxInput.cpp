@@ -1,6 +1,5 @@
 #include "tools/audit/CxxInput.h"
 #include "tools/audit/Files.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using llvm::StringRef;
@@ -68,7 +67,7 @@ static std::string resolveInclude(SharedInputs &Shared, const cxx::Input &Main,
     if (Flag.consume_front("-I") || Flag.consume_front("-iquote"))
       Folders.push_back(Flag);
   for (const StringRef Folder : Folders)
-    if (llvm::sys::fs::is_regular_file(joinPath(Folder, Name)))
+    if (fileExists(joinPath(Folder, Name)))
       return absolutePath(joinPath(Folder, Name));
   // Standard headers have no extension, and should not cost a project's
   // listing.

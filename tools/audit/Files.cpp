@@ -1,4 +1,5 @@
 #include "tools/audit/Files.h"
+#include "lib/files/Archived.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -54,6 +55,12 @@ std::string absolutePath(StringRef Path) {
   return Result.str().str();
 }
 
+bool fileExists(StringRef Path) {
+  return llvm::sys::fs::is_regular_file(Path) ||
+         (!files::archived().empty() &&
+          files::archived().textOf(absolutePath(Path)));
+}
+
 std::string joinPath(StringRef Folder, StringRef Name) {
   std::string Result;
   Result.reserve(Folder.size() + Name.size() + 1);
@@ -78,6 +85,8 @@ static bool isWideText(StringRef Text) {
 }
 
 llvm::Expected<StringRef> Reader::read(const std::string &Path) {
+  if (const std::optional<StringRef> Member = files::archived().textOf(Path))
+    return *Member;
   const int File = open(Path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   int Problem = File < 0 ? errno : 0;
   size_t Size = 0;
@@ -127,8 +136,8 @@ llvm::Expected<Screening> screen(StringRef Text, Language Kind,
 }
 
 void inParallel(size_t Count, unsigned Threads,
-                llvm::function_ref<void(size_t, Reader &)> Body) {
-  static constexpr size_t WorthAThread = 16;
+                llvm::function_ref<void(size_t, Reader &)> Body,
+                size_t WorthAThread) {
   std::atomic<size_t> Next = 0;
   auto Work = [&] {
     Reader Files;

@@ -28,6 +28,8 @@ std::optional<Language> languageOf(llvm::StringRef Path,
 
 /// Absolute and without dots; links stay as they are spelled.
 std::string absolutePath(llvm::StringRef Path);
+/// On disk or in an archive. \p Path may have dots.
+bool fileExists(llvm::StringRef Path);
 std::string joinPath(llvm::StringRef Folder, llvm::StringRef Name);
 /// Whether \p Path is \p Folder or lies below it.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
@@ -53,7 +55,8 @@ llvm::Expected<Screening> screen(llvm::StringRef Text, Language Kind,
 /// Calls \p Body with each index below \p Count. No thread outlives the call,
 /// as those of LLVM's pool would, so the process can still fork.
 void inParallel(size_t Count, unsigned Threads,
-                llvm::function_ref<void(size_t Index, Reader &)> Body);
+                llvm::function_ref<void(size_t Index, Reader &)> Body,
+                size_t WorthAThread = 16);
 
 } // namespace cujit::audit
 

@@ -1,19 +1,20 @@
 #include "tools/audit/Project.h"
+#include "lib/files/Archived.h"
+#include "tools/audit/Archive.h"
 #include "tools/audit/Files.h"
 #include "tools/audit/Walk.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <cstring>
 
 using llvm::StringRef;
-namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 namespace cujit::audit {
 
 /// Such a folder holds many unrelated things, and is never searched in depth.
+/// The top of a wheel is what site-packages will be.
 static bool isBroad(StringRef Folder) {
   llvm::SmallString<128> Home;
   llvm::SmallString<128> Temporary;
@@ -22,7 +23,8 @@ static bool isBroad(StringRef Folder) {
   const StringRef Name = path::filename(Folder);
   return isWithin(Home, Folder) || isWithin(Temporary, Folder) ||
          Folder == "/tmp" || isWithin("/usr/local", Folder) ||
-         Name == "site-packages" || Name == "dist-packages";
+         Name == "site-packages" || Name == "dist-packages" ||
+         (isWheel(Name) && files::isArchived(Folder));
 }
 
 static bool hasBuildFile(StringRef Folder) {
@@ -30,7 +32,7 @@ static bool hasBuildFile(StringRef Folder) {
       "CMakeLists.txt", "pyproject.toml", "setup.py",  "meson.build",
       "Makefile",       "MODULE.bazel",   "WORKSPACE", ".cujit-tidy"};
   return llvm::any_of(Names, [&](StringRef Name) {
-    return fs::exists(joinPath(Folder, Name));
+    return files::isFile(joinPath(Folder, Name));
   });
 }
 
@@ -48,6 +50,7 @@ static StringRef outermostIgnored(StringRef Repository, StringRef Folder) {
 
 std::string projectRoot(StringRef Folder, llvm::ArrayRef<std::string> Named) {
   const std::string Working = absolutePath(".");
+  const StringRef Archive = files::archived().archiveOf(Folder);
   StringRef Marked;
   StringRef Guess = Folder;
   for (StringRef Step = Folder; !Step.empty() && !isBroad(Step);
@@ -60,21 +63,34 @@ std::string projectRoot(StringRef Folder, llvm::ArrayRef<std::string> Named) {
       Marked = Step;
     const StringRef Name = path::filename(Guess);
     const bool GuessIsPart = Name == "src" || Name == "include" ||
-                             fs::exists(joinPath(Guess, "__init__.py"));
+                             files::isFile(joinPath(Guess, "__init__.py"));
     if (llvm::is_contained(Named, Step) ||
         (GuessIsPart && Step == path::parent_path(Guess)))
       Guess = Step;
+    if (Step == Archive)
+      return (Marked.empty() ? Archive : Marked).str();
   }
   return (Marked.empty() ? Guess : Marked).str();
+}
+
+static std::vector<std::string> sourcesIn(StringRef Root, unsigned Threads) {
+  WalkOptions Options;
+  Options.Recursive = !isBroad(Root);
+  Options.Threads = Threads;
+  if (!files::isArchived(Root))
+    return walk(Root, Options).Files;
+  std::vector<std::string> Members;
+  for (const auto &[Path, Text] : files::archived().below(Root))
+    if (languageOf(Path) &&
+        (Options.Recursive || path::parent_path(Path) == Root))
+      Members.push_back(Path);
+  return Members;
 }
 
 Project::Project(StringRef Root, const llvm::StringMap<std::string> &Unsaved,
                  unsigned Threads)
     : Unsaved(Unsaved), Threads(Threads) {
-  WalkOptions Options;
-  Options.Recursive = !isBroad(Root);
-  Options.Threads = Threads;
-  for (std::string &Path : walk(Root, Options).Files)
+  for (std::string &Path : sourcesIn(Root, Threads))
     (isPythonFamily(*languageOf(Path)) ? Python : Cxx)
         .Files.push_back(std::move(Path));
   for (const StringRef Path : Cxx.Files)

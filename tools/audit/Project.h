@@ -11,7 +11,8 @@ namespace cujit::audit {
 
 /// The top of the project that holds \p Folder: its repository, or else the
 /// outermost folder that has a build file or is the working folder. Only
-/// without any of those do the \p Named folders count.
+/// without any of those do the \p Named folders count. It never leads out of
+/// an archive.
 std::string projectRoot(llvm::StringRef Folder,
                         llvm::ArrayRef<std::string> Named);
 

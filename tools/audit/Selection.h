@@ -2,10 +2,14 @@
 #ifndef CUJIT_AUDIT_SELECTION_H
 #define CUJIT_AUDIT_SELECTION_H
 
+#include "tools/audit/Archive.h"
+#include "tools/audit/Files.h"
+#include "tools/audit/Packages.h"
 #include "tools/audit/SharedInputs.h"
 #include "tools/audit/Walk.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
+#include <mutex>
 
 namespace cujit::audit {
 
@@ -30,6 +34,9 @@ public:
   /// Whether the settings of any file, or of a named folder, enable a check.
   bool hasChecks() const { return HasChecks; }
 
+  /// Sets the Packages and PackageOfFile of \p Run.
+  void describePackages(report::RunInfo &Run) const;
+
   std::vector<Candidate> Candidates; ///< Sorted by path.
   std::vector<FileError> Skipped;
   /// Named by the user or naming an API, but not source code that can be read.
@@ -43,7 +50,14 @@ private:
   void addIgnored(llvm::ArrayRef<std::string> Ignored);
   void addLinks(llvm::ArrayRef<std::string> Links);
   bool isExcluded(llvm::StringRef Path, bool IsFolder) const;
+  bool admit(const tidy::Settings &Settings);
+  void addScreened(const std::string &Path, llvm::StringRef Text,
+                   llvm::Expected<Screening> Verdict);
   void screenFiles();
+  void addFoundArchive(const std::string &Path);
+  bool excludesMember(llvm::StringRef Archive, llvm::StringRef Member);
+  void addArchive(const std::string &Path, std::mutex &Lock);
+  void addArchives();
 
   SharedInputs &Shared;
   WalkOptions Options;
@@ -51,6 +65,9 @@ private:
   std::vector<std::string> Folders;
   std::vector<std::string> Files;
   std::vector<std::string> FoundLinks;
+  std::vector<std::string> Archives;
+  std::vector<std::string> Named;
+  std::vector<std::string> PackageMarks;
   std::set<std::string> ReadOnly;
   mutable std::optional<llvm::DenseSet<llvm::StringRef>> Index;
   bool HasChecks = false;

@@ -1,5 +1,7 @@
 #include "tools/audit/Walk.h"
+#include "tools/audit/Archive.h"
 #include "tools/audit/Files.h"
+#include "tools/audit/Packages.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include <dirent.h>
@@ -35,10 +37,6 @@ static unsigned char typeOf(const dirent &Entry, StringRef Folder) {
   return Entry.d_type;
 }
 
-static bool isArchive(StringRef Name) {
-  return Name.ends_with(".whl") || Name.ends_with(".tar.gz");
-}
-
 /// Null in place of rules that match whatever the folder may hold.
 static IgnoreRules::Ref unlessTotal(IgnoreRules::Ref Rules, StringRef Folder) {
   const bool IsTotal =
@@ -56,7 +54,6 @@ static Contents readFolder(const Folder &Here, bool IsRoot,
     return Result;
   }
   std::vector<std::pair<std::string, unsigned char>> Entries;
-  std::vector<FileError> Archives;
   bool HasRules = false;
   bool IsEnvironment = false;
   IgnoreRules::Ref Ignored = Here.Ignored;
@@ -68,11 +65,10 @@ static Contents readFolder(const Folder &Here, bool IsRoot,
     // An outer repository's rules stop at an inner one.
     if (Name == ".git" && Options.UseIgnoreRules)
       Ignored = IgnoreRules::above(Here.Path);
-    if (Type == DT_REG && isArchive(Name))
-      Archives.push_back(
-          {joinPath(Here.Path, Name), "an archive; unpack it to have it read"});
+    if (isPackageMark(Name))
+      Result.Found.PackageMarks.push_back(joinPath(Here.Path, Name));
     if (Type == DT_DIR ? !isBookkeeping(Name)
-                       : Type == DT_LNK || languageOf(Name))
+                       : Type == DT_LNK || languageOf(Name) || isArchive(Name))
       Entries.emplace_back(joinPath(Here.Path, Name), Type);
   }
   closedir(Stream);
@@ -86,7 +82,6 @@ static Contents readFolder(const Folder &Here, bool IsRoot,
                                   joinPath(Here.Path, ".gitignore"));
   if (IsRoot)
     Ignored = unlessTotal(Ignored, Here.Path);
-  Result.Found.Skipped = std::move(Archives);
 
   for (auto &[Path, Type] : Entries) {
     if (Options.Excluded && Options.Excluded->matches(Path, Type == DT_DIR))
@@ -95,11 +90,14 @@ static Contents readFolder(const Folder &Here, bool IsRoot,
       Result.Found.Ignored.push_back(std::move(Path));
     else if (Type == DT_DIR)
       Result.Subfolders.push_back({std::move(Path), Ignored});
+    else if (isArchive(Path) && llvm::sys::fs::is_regular_file(Path))
+      Result.Found.Archives.push_back(std::move(Path));
     else if (Type == DT_REG)
       Result.Found.Files.push_back(std::move(Path));
     else if (Type != DT_LNK)
       Result.Found.Skipped.push_back({Path, "not a regular file"});
-    else if (languageOf(Path) || llvm::sys::fs::is_directory(Path))
+    else if (languageOf(Path) || isArchive(Path) ||
+             llvm::sys::fs::is_directory(Path))
       Result.Found.Links.push_back(std::move(Path));
   }
   return Result;
@@ -128,6 +126,8 @@ Listing walk(StringRef Root, const WalkOptions &Given) {
     for (Contents &Next : Read) {
       moveAll(Next.Found.Files, Result.Files);
       moveAll(Next.Found.Ignored, Result.Ignored);
+      moveAll(Next.Found.Archives, Result.Archives);
+      moveAll(Next.Found.PackageMarks, Result.PackageMarks);
       moveAll(Next.Found.Links, Result.Links);
       moveAll(Next.Found.Skipped, Result.Skipped);
       moveAll(Next.Found.Errors, Result.Errors);

@@ -11,12 +11,15 @@ struct WalkOptions {
   /// Leave out what .gitignore names, and Python's virtual environments.
   bool UseIgnoreRules = true;
   bool Recursive = true;
+  bool ReadArchives = false; ///< They are listed either way.
   IgnoreRules::Ref Excluded;
   unsigned Threads = 1;
 };
 
 struct Listing {
   std::vector<std::string> Files; ///< A folder's files lie together.
+  std::vector<std::string> Archives;
+  std::vector<std::string> PackageMarks; ///< See isPackageMark.
   /// Symbolic links that lead to a folder or bear a source file's name.
   std::vector<std::string> Links;
   /// Files and folders that a pattern of git matches.

@@ -1,6 +1,7 @@
 // The cujit-tidy command.
 #include "checks/Checks.h"
 #include "lib/analysis/Trace.h"
+#include "lib/files/Archived.h"
 #include "lib/pages/Pages.h"
 #include "lib/report/Baseline.h"
 #include "lib/report/Escape.h"
@@ -86,6 +87,9 @@ static cl::list<std::string>
              cl::desc("Leave out matching files and folders; repeatable"));
 static cl::opt<bool> NoIgnore("no-ignore", Ours,
                               cl::desc("Also check what .gitignore names"));
+static cl::opt<bool>
+    Archives("archives", Ours,
+             cl::desc("Also read the wheels and source archives in folders"));
 static cl::opt<std::string>
     Baseline("baseline", cl::value_desc("file"), Ours,
              cl::desc("Report only findings that this file lacks"));
@@ -254,7 +258,9 @@ static void keepChanged(audit::ChangedLines &Changes, Report &Result,
                         report::Sources &Files) {
   auto IsChanged = [&](const auto &Item) {
     const Location &Where = Item.Where;
-    return Changes.holds(Where.Path,
+    // git knows no lines of an archive.
+    return files::isArchived(Where.Path) ||
+           Changes.holds(Where.Path,
                          Files.file(Where.Path).position(Where.Begin).Line);
   };
   llvm::erase_if(Result.Findings, [&](const Finding &Found) {
@@ -289,6 +295,19 @@ static void warnOfMisspellings(const audit::Selection &Selected) {
           << report::printable(Complaint) << '\n';
 }
 
+static void noteUnfixedArchives(const Report &Result,
+                                const report::Sources &Files) {
+  std::set<StringRef> Unfixed;
+  for (const Finding &Found : Result.Findings)
+    if (Found.Repair && !Found.Suppressed &&
+        files::isArchived(Found.Where.Path))
+      Unfixed.insert(files::archived().archiveOf(Found.Where.Path));
+  for (const StringRef Path : Unfixed)
+    llvm::WithColor::note(errs(), "cujit-tidy")
+        << report::printable(Files.displayPath(Path))
+        << ": not fixed: --fix never writes to an archive; see --patches\n";
+}
+
 static std::vector<std::string>
 pathsToCheck(const audit::SharedInputs &Shared) {
   std::vector<std::string> Result(Paths.begin(), Paths.end());
@@ -305,6 +324,7 @@ pathsToCheck(const audit::SharedInputs &Shared) {
 static ExitStatus check(audit::SharedInputs &Shared) {
   audit::WalkOptions Walk;
   Walk.UseIgnoreRules = !NoIgnore;
+  Walk.ReadArchives = Archives;
   Walk.Excluded =
       audit::IgnoreRules::exclusions(Excluded, audit::absolutePath("."));
   Walk.Threads = Shared.options().Threads;
@@ -325,7 +345,7 @@ static ExitStatus check(audit::SharedInputs &Shared) {
   Run.check();
   report::RunInfo Info;
   if (FixFiles) {
-    Run.mend();
+    Run.mend(/*InArchives=*/false);
     Run.save();
     Info.Fixed = Run.fixed();
   }
@@ -343,6 +363,7 @@ static ExitStatus check(audit::SharedInputs &Shared) {
   Info.Skipped = Selected.Skipped;
   llvm::append_range(Info.Skipped, Selected.Unsupported);
   llvm::append_range(Info.Skipped, Result.Skipped);
+  Selected.describePackages(Info);
   Info.ListSites = Sites;
   const bool Written = writeOutputs(Result, Info, Files);
   if (Diff) {
@@ -356,6 +377,8 @@ static ExitStatus check(audit::SharedInputs &Shared) {
     llvm::WithColor::note(errs(), "cujit-tidy")
         << report::printable(Files.displayPath(Left.Path))
         << ": not checked: " << Left.Message << '\n';
+  if (FixFiles)
+    noteUnfixedArchives(Result, Files);
   report::printErrors(Result, Files, errs());
   report::printSummary(Result, Info, errs());
   return Written ? statusOf(Result) : Trouble;

@@ -1,5 +1,6 @@
 #include "lib/cxx/parse/HeaderFileSystem.h"
 #include "lib/cxx/parse/Declarations.h"
+#include "lib/files/Archived.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -50,7 +51,7 @@ public:
   openFileForRead(const Twine &Path) override;
 
 private:
-  const std::string *textOf(StringRef Path);
+  std::optional<StringRef> textOf(StringRef Path);
 
   const llvm::StringMap<std::string> &Unsaved;
   llvm::StringSet<> UnsavedFolders;
@@ -74,10 +75,13 @@ static vfs::Status madeUpStatus(StringRef Path, fs::file_type Type,
   return {Path, Identity, Time, 0, 0, Text.size(), Type, fs::all_read};
 }
 
-const std::string *HeaderFileSystem::textOf(StringRef Path) {
+std::optional<StringRef> HeaderFileSystem::textOf(StringRef Path) {
   if (!Unsaved.empty())
     if (auto Found = Unsaved.find(withoutDots(Path)); Found != Unsaved.end())
-      return &Found->second;
+      return Found->second;
+  if (!files::archived().empty())
+    if (const auto Member = files::archived().textOf(withoutDots(Path)))
+      return Member;
   StringRef Name = Path;
   // The stub makes Clang open the header under its real name, in its real
   // folder, and unlike an inferred -I flag it can shadow nothing else.
@@ -89,19 +93,25 @@ const std::string *HeaderFileSystem::textOf(StringRef Path) {
     Made[Path] = CanBeSpelled ? "#include \"" + Header + "\"\n" : "";
   }
   const auto Found = Made.find(Path);
-  return Found == Made.end() || Found->second.empty() ? nullptr
-                                                      : &Found->second;
+  if (Found == Made.end() || Found->second.empty())
+    return std::nullopt;
+  return Found->second;
 }
 
 static bool isMadeUp(StringRef Path) {
   return Path.starts_with(BuiltinFolder) || Path.starts_with(InferredFolder);
 }
 
+static bool isArchivedFolder(StringRef Path) {
+  return !files::archived().empty() &&
+         !files::archived().below(withoutDots(Path)).empty();
+}
+
 ErrorOr<vfs::Status> HeaderFileSystem::status(const Twine &Spelling) {
   const std::string Path = Spelling.str();
-  if (const std::string *Text = textOf(Path))
+  if (const std::optional<StringRef> Text = textOf(Path))
     return madeUpStatus(Path, fs::file_type::regular_file, *Text);
-  if (isMadeUp(Path))
+  if (isMadeUp(Path) || isArchivedFolder(Path))
     return madeUpStatus(Path, fs::file_type::directory_file, "");
   ErrorOr<vfs::Status> Real = ProxyFileSystem::status(Path);
   if (!Real && UnsavedFolders.contains(Path))
@@ -112,7 +122,7 @@ ErrorOr<vfs::Status> HeaderFileSystem::status(const Twine &Spelling) {
 ErrorOr<std::unique_ptr<vfs::File>>
 HeaderFileSystem::openFileForRead(const Twine &Spelling) {
   const std::string Path = Spelling.str();
-  if (const std::string *Text = textOf(Path))
+  if (const std::optional<StringRef> Text = textOf(Path))
     return std::make_unique<TextFile>(
         madeUpStatus(Path, fs::file_type::regular_file, *Text), *Text);
   if (isMadeUp(Path) || !fs::is_regular_file(Path))

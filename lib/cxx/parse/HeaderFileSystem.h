@@ -16,8 +16,8 @@ inline constexpr llvm::StringRef InferredFolder = "/cujit-inferred";
 /// Gives the path of the project's header for the name in an #include, or "".
 using HeaderFinder = std::function<std::string(llvm::StringRef Name)>;
 
-/// The disk, less its pipes and devices, plus \p Unsaved and the two folders
-/// above. \p Unsaved must outlive the result.
+/// The disk, less its pipes and devices, plus archives, \p Unsaved and the two
+/// folders above. \p Unsaved must outlive the result.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 makeHeaderFileSystem(const llvm::StringMap<std::string> &Unsaved,
                      HeaderFinder Find);

@@ -1,6 +1,7 @@
 #include "lib/cxx/parse/Invocation.h"
 #include "lib/cxx/parse/Declarations.h"
 #include "lib/cxx/parse/HeaderFileSystem.h"
+#include "lib/files/Archived.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -78,7 +79,7 @@ std::vector<std::string> commandFor(const Input &File) {
     Command.push_back(("--include=" + CudaPrelude).str());
   for (const std::string &Header : File.Preincludes) {
     // A forced include looks in the working folder first, for any "cuda.h".
-    const bool IsShadowed = llvm::sys::fs::exists(File.Folder + "/" + Header);
+    const bool IsShadowed = files::isFile(File.Folder + "/" + Header);
     Command.push_back(
         "--include=" + (IsShadowed ? BuiltinFolder.str() + "/" : "") + Header);
   }
