@@ -241,6 +241,10 @@ void Selection::addArchive(const std::string &Path, std::mutex &Lock) {
   llvm::erase_if(Contents->Errors, IsExcluded);
   llvm::append_range(Skipped, Contents->Skipped);
   llvm::append_range(Errors, Contents->Errors);
+  // As on disk, a file that failed still counts, and its package is not clean.
+  for (const FileError &Failed : Contents->Errors)
+    if (Failed.Path != Path && !Contents->Members.count(Failed.Path))
+      Files.push_back(Failed.Path);
 
   const size_t CandidatesBefore = Candidates.size();
   bool HasSource = !Contents->Errors.empty();
