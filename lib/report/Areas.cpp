@@ -1,4 +1,5 @@
 #include "lib/report/Areas.h"
+#include "lib/files/Archived.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -40,10 +41,12 @@ static StringRef commonFolder(const Report &Result, const RunInfo &Run) {
 Area Areas::of(StringRef Path) const {
   Area Part;
   Part.Released = Run.packageOf(Path);
-  if (Part.Released) {
-    Part.Root = Part.Released->Root;
+  // An installed script lies outside the folder of its package.
+  if (Part.Released && !isBelow(Path, Part.Released->Root))
+    Part.Released = nullptr;
+  Part.Root = Part.Released ? StringRef(Part.Released->Root) : files::archived().archiveOf(Path);
+  if (!Part.Root.empty())
     return Part;
-  }
   Part.Root = parent_path(Path);
   for (StringRef Folder = Part.Root; !Folder.empty();
        Folder = parent_path(Folder)) {

@@ -1,6 +1,7 @@
 cujit_library(cujit_audit
-  SOURCES Audit.cpp CheckFile.cpp Checker.cpp CxxFile.cpp
-          CxxInput.cpp Files.cpp Git.cpp Ignore.cpp MagicCells.cpp Merge.cpp Project.cpp Selection.cpp
-          Suppressions.cpp Walk.cpp Wire.cpp Worker.cpp Rereading.cpp SharedInputs.cpp
+  SOURCES Archive.cpp Audit.cpp CheckFile.cpp Checker.cpp CxxFile.cpp
+          CxxInput.cpp Files.cpp Git.cpp Ignore.cpp MagicCells.cpp Merge.cpp
+          Packages.cpp Project.cpp Rereading.cpp Selection.cpp SharedInputs.cpp
+          Suppressions.cpp Walk.cpp Wire.cpp Worker.cpp
   DEPENDS cujit_checks cujit_cxx_parse cujit_flags cujit_python cujit_pytext
-          cujit_tidy)
+          cujit_tidy libarchive)
