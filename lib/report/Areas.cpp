@@ -44,7 +44,8 @@ Area Areas::of(StringRef Path) const {
   // An installed script lies outside the folder of its package.
   if (Part.Released && !isBelow(Path, Part.Released->Root))
     Part.Released = nullptr;
-  Part.Root = Part.Released ? StringRef(Part.Released->Root) : files::archived().archiveOf(Path);
+  Part.Root = Part.Released ? StringRef(Part.Released->Root)
+                            : files::archived().archiveOf(Path);
   if (!Part.Root.empty())
     return Part;
   Part.Root = parent_path(Path);

@@ -34,7 +34,7 @@ protected:
                llvm::StringRef Message = "bad",
                Severity Level = Severity::Warning) {
     Result.Findings.push_back(
-        {("cujit-" + Check).str(), Level, std::move(Where), Message.str()});
+        {("cujit-" + Check).str(), Level, {}, std::move(Where), Message.str()});
     return Result.Findings.back();
   }
 
