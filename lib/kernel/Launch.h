@@ -68,26 +68,29 @@ struct HostValue {
   ir::Span FreedAt;
 };
 
-struct Lookup {
+/// A call in the host code.
+struct Call {
+  ir::Span Where; ///< Of the callee's name.
+  ir::Span Whole;
+  std::string Function; ///< The one around it.
+  /// The calls that lead here from where the analysis began, innermost first.
+  std::vector<ir::Span> Callers;
+};
+
+struct Lookup : Call {
   /// Null if the source is not known, and WhyUnknown then says why.
   std::shared_ptr<const Source> From;
   std::string WhyUnknown;
   std::string Name; ///< With holes.
   NamedBy How = NamedBy::Symbol;
-  ir::Span Where;       ///< Of the callee's name.
-  std::string Function; ///< The one around it.
 };
 
 using Extents = std::array<std::optional<int64_t>, 3>;
 
-struct Launch {
+struct Launch : Call {
   std::string Api; ///< `cuLaunchKernel`, `cupy.RawKernel`, ...
   Interface Through = Interface::Addresses;
   Lookup Kernel;
-  ir::Span Where; ///< Of the callee's name.
-  std::string Function;
-  /// The calls that lead here from where the analysis began, innermost first.
-  std::vector<ir::Span> Callers;
 
   /// Those that are sure to come first, in this order.
   std::vector<HostValue> Arguments;

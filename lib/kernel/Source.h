@@ -9,7 +9,8 @@ namespace cujit::kernel {
 
 /// Text with ir::Hole for each unknown part, and where it was written.
 struct Text {
-  /// The characters from Offset on are those at Where, one for one.
+  /// The characters from Offset on are those at Where, one for one. As in an
+  /// ir::Span, a notebook's offsets are those of its script.
   struct Run {
     unsigned Offset = 0;
     Location Where;
