@@ -10,6 +10,8 @@
 
 namespace cujit::checks {
 
+struct ResolvedUses;
+
 /// Where drafts and verdicts go.
 class Sink {
 public:
@@ -33,6 +35,9 @@ struct Setup {
 class Check : public Observer {
 public:
   explicit Check(const Setup &Given) : Given(Given) {}
+
+  /// Comes once for the whole file, with no root.
+  virtual void onKernels(const ResolvedUses &) {}
 
 protected:
   void submit(Draft Found) const {

@@ -1,4 +1,5 @@
 #include "checks/Collector.h"
+#include "lib/kernel/Launch.h"
 #include "lib/fix/Planner.h"
 
 using llvm::StringRef;
@@ -10,6 +11,7 @@ static constexpr StringRef TooManySteps =
 
 Collector::Collector(const fix::Lowered &File, const Options &Settings)
     : Main(*File.Unit), Syntax(*File.Syntax), Settings(Settings) {
+  OwnFiles.insert(Main.MainFile);
   for (const ir::Function &Fn : Main.functions())
     OwnFiles.insert(Fn.Where.Path);
   for (const ir::Mention &Each : Main.Mentions)
@@ -86,6 +88,11 @@ void Collector::submit(StringRef CheckName, Needs Wanted, Draft Found) {
   Found.StrictOnly |= Found.RestsOn.AfterFailedDestroy && !Found.Condemns;
   if (Found.StrictOnly && !Settings.Strict.contains(CheckName))
     return;
+  if (const kernel::Call *Made = Found.OfKernel) {
+    if (isOwn(Made->Where))
+      Entries.push_back({CheckName, Made->Where, Made->Function, std::move(Found), {}, Made->Whole});
+    return;
+  }
   const bool AboutDestination = Found.Condemns.has_value();
   if (AboutDestination && Found.Condemns->Fn->Fetches && !Found.StrictOnly)
     judge(*Found.Condemns, Verdict::Faulty, CheckName, Found.Latent);

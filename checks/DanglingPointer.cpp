@@ -1,5 +1,5 @@
 // A name, image or option is used after its storage is gone.
-#include "checks/Check.h"
+#include "checks/Kernels.h"
 
 namespace cujit::checks {
 
@@ -65,6 +65,17 @@ public:
       if (const auto Gone = danglingLoan(V, Here))
         submit(aboutLoan(*Gone, Gone->Lender->DestroyedAt, E.Where, Here,
                          "is left to the caller"));
+  }
+
+  void onKernels(const ResolvedUses &All) override {
+    for (const ResolvedLaunch &Each : All.Launches)
+      for (const auto &[Index, Given] : llvm::enumerate(Each.Call.Arguments))
+        if (Given.FreedAt.isValid())
+          submit(Draft(Severity::Error, Each.Call,
+                       "the launch reads argument " + llvm::Twine(Index + 1) +
+                           " from an array that is freed by now; keep each "
+                           "array in a variable until after the launch")
+                     .note(Given.FreedAt, "nothing refers to the array after this"));
   }
 };
 

@@ -1,4 +1,5 @@
 #include "checks/Draft.h"
+#include "lib/kernel/Launch.h"
 #include "lib/analysis/Queries.h"
 
 namespace cujit::checks {
@@ -32,6 +33,12 @@ Draft::Draft(Severity Level, Place At, PathView Here,
   for (const Activation *In = At.In; In->Caller; In = In->Caller)
     Witness.emplace_back(In->CallSite->Where,
                          "'" + In->Fn->Name + "' is called here");
+}
+
+Draft::Draft(Severity Level, const kernel::Call &Made, const llvm::Twine &Message)
+    : OfKernel(&Made), Level(Level), Message(Message.str()) {
+  for (const ir::Span &Caller : Made.Callers)
+    Witness.emplace_back(Caller, "this call leads there");
 }
 
 Draft &Draft::note(const ir::Span *Where, const llvm::Twine &Text) {

@@ -7,6 +7,10 @@
 #include "lib/report/Finding.h"
 #include "llvm/ADT/Twine.h"
 
+namespace cujit::kernel {
+struct Call;
+} // namespace cujit::kernel
+
 namespace cujit::checks {
 
 using namespace analysis;
@@ -33,8 +37,11 @@ struct Footing {
 
 struct Draft {
   Draft(Severity Level, Place At, PathView Here, const llvm::Twine &Message);
+  Draft(Severity Level, const kernel::Call &Made, const llvm::Twine &Message);
 
   Place At;
+  /// In place of At, for a lookup or a launch.
+  const kernel::Call *OfKernel = nullptr;
   Severity Level;
   /// For a rule whose impact is not the usual one of its check.
   std::optional<Impact> Stake;
@@ -57,6 +64,9 @@ struct Draft {
   std::optional<ApiCall> Condemns;
 
   Draft &note(const ir::Span *Where, const llvm::Twine &Text);
+  Draft &note(const ir::Span &Where, const llvm::Twine &Text) {
+ return note(&Where, Text);
+ }
   Draft &note(const ir::Op *At, const llvm::Twine &Text) {
     return note(At ? &At->Where : nullptr, Text);
   }

@@ -1,1 +1,1 @@
-cujit_library(cujit_kernel SOURCES Signature.cpp DEPENDS cujit_ir)
+cujit_library(cujit_kernel SOURCES Fit.cpp Marshalling.cpp Signature.cpp Wording.cpp DEPENDS cujit_ir)

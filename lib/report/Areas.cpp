@@ -35,6 +35,8 @@ static StringRef commonFolder(const Report &Result, const RunInfo &Run) {
     Include(F.Where.Path);
   for (const Site &S : Result.Sites)
     Include(S.Where.Path);
+  for (const LaunchSite &S : Result.Launches)
+    Include(S.Where.Path);
   return Folder.value_or("");
 }
 
@@ -90,11 +92,13 @@ Areas::Areas(const Report &Result, const RunInfo &Run)
     PartOf({&Each, Each.Root, {}});
   for (Group &Call : shownGroups(Result))
     PartOf(of(Call.worst().Where.Path)).Calls.push_back(std::move(Call));
-  for (const Site &Each : Result.Sites) {
-    Area &Part = PartOf(of(Each.Where.Path));
+  auto Count = [&](const auto &Call) {
+    Area &Part = PartOf(of(Call.Where.Path));
     ++Part.Sites;
-    Part.Undecided += Each.Result == Verdict::Unknown;
-  }
+    Part.Undecided += Call.Result == Verdict::Unknown;
+  };
+  llvm::for_each(Result.Sites, Count);
+  llvm::for_each(Result.Launches, Count);
   for (const FileError &Each :
        llvm::concat<const FileError>(Result.Errors, Result.Skipped))
     if (Run.packageOf(Each.Path))

@@ -39,9 +39,12 @@ static void writeFinding(OStream &J, const Finding &F, Sources &Files) {
   });
 }
 
-static void writeSite(OStream &J, const Site &S, Sources &Files) {
+template <typename Call>
+static void writeSite(OStream &J, const Call &S, Sources &Files) {
   J.attribute("api", validUtf8(S.Api));
   writeLine(J, S.Where, Files);
+  if constexpr (std::is_same_v<Call, LaunchSite>)
+    J.attribute("kernel", validUtf8(S.Kernel));
   J.attribute("verdict", name(S.Result));
   J.attribute("reason", validUtf8(S.Reason));
 }
@@ -80,7 +83,8 @@ void printJson(const Report &Result, const RunInfo &Run, Sources &Files,
                 if (const Package *Holder = Run.packageOf(F.Where.Path))
                   J.attribute("package", validUtf8(Holder->Name));
               });
-    WriteList("sites", sortedSites(Result), writeSite);
+    WriteList("sites", sortedSites(Result), writeSite<Site>);
+    WriteList("launches", sortedLaunches(Result), writeSite<LaunchSite>);
     WriteList("errors", sortedErrors(Result.Errors), writeError);
     WriteList("packages", llvm::make_pointer_range(Run.Packages), writePackage);
     WriteList("skipped", sortedErrors(Run.Skipped), writeSkipped);

@@ -235,13 +235,13 @@ void MarkdownPrinter::printOthers(ArrayRef<Area> Parts) {
   PrintList("**Undecided**, with no finding but a call or file that could not "
             "be judged",
             Undecided);
-  PrintList("**Clean**, with every fetch of a log or code shown to be safe",
+  PrintList("**Clean**, with every fetch and launch shown to be safe",
             Clean);
   constexpr size_t MostListed = 12;
   if (Unconcerned.size() <= MostListed)
-    return PrintList("**Clean**, with no such fetch", Unconcerned);
+    return PrintList("**Clean**, with no JIT fetch or launch", Unconcerned);
   printSection(plural(Unconcerned.size(), "package") +
-                   " with no finding and no fetch of a log or code",
+                   " with no finding and no JIT fetch or launch",
                [&] { OS << llvm::join(Unconcerned, ", ") << ".\n"; });
 }
 
@@ -259,18 +259,19 @@ void MarkdownPrinter::printArea(const Area &Part) {
 }
 
 void MarkdownPrinter::printUnknown(const Report &Result) {
-  std::vector<const Site *> Sites = sortedSites(Result);
-  llvm::erase_if(Sites,
-                 [](const Site *S) { return S->Result != Verdict::Unknown; });
-  if (Sites.empty())
-    return;
-  printSection("Unknown: " + plural(Sites.size(), "call"), [&] {
-    OS << "The destinations of these calls were shown to be neither safe nor "
-          "faulty.\n\n";
-    for (const Site *S : Sites)
-      OS << "- " << code(S->Api) << " at " << place(S->Where) << ": "
-         << prose(S->Reason) << '\n';
-  });
+  std::vector<std::string> Lines;
+  auto Add = [&](const auto &Call, const std::string &Subject) {
+    if (Call.Result == Verdict::Unknown)
+      Lines.push_back("- " + Subject + " at " + place(Call.Where) + ": " + prose(Call.Reason));
+  };
+  for (const Site *S : sortedSites(Result))
+    Add(*S, code(S->Api));
+  for (const LaunchSite *S : sortedLaunches(Result))
+    Add(*S, prose(subjectOf(*S)));
+  if (!Lines.empty())
+    printSection("Unknown: " + plural(Lines.size(), "call"), [&] {
+      OS << "These calls were shown to be neither safe nor faulty.\n\n" << llvm::join(Lines, "\n") << '\n';
+    });
 }
 
 void MarkdownPrinter::printSuppressed(const Report &Result) {

@@ -67,15 +67,15 @@ void printErrors(const Report &Result, Sources &Files, raw_ostream &OS) {
   }
 }
 
-static void printSiteCounts(const Report &Result, raw_ostream &OS) {
-  OS << plural(Result.Sites.size(), "retrieval site");
-  if (Result.Sites.empty())
+template <typename Call>
+static void printVerdicts(const std::vector<Call> &Calls, raw_ostream &OS) {
+  if (Calls.empty())
     return;
   llvm::ListSeparator Comma;
   OS << " (";
   for (Verdict Kind : {Verdict::Safe, Verdict::Faulty, Verdict::Unknown}) {
-    auto HasKind = [&](const Site &S) { return S.Result == Kind; };
-    OS << Comma << llvm::count_if(Result.Sites, HasKind) << ' ' << name(Kind);
+    auto HasKind = [&](const Call &S) { return S.Result == Kind; };
+    OS << Comma << llvm::count_if(Calls, HasKind) << ' ' << name(Kind);
   }
   OS << ')';
 }
@@ -128,8 +128,11 @@ void printSummary(const Report &Result, const RunInfo &Run, raw_ostream &OS) {
     OS << "Nothing was checked: there is no source file to read.\n";
     return;
   }
-  OS << "Checked " << plural(Run.Files, "file") << " and ";
-  printSiteCounts(Result, OS);
+  OS << "Checked " << plural(Run.Files, "file") << (Result.Launches.empty() ? " and " : ", ") << plural(Result.Sites.size(), "retrieval site");
+  printVerdicts(Result.Sites, OS);
+  if (const size_t Count = Result.Launches.size())
+    OS << " and " << Count << (Count == 1 ? " launch" : " launches");
+  printVerdicts(Result.Launches, OS);
   if (!Result.Errors.empty())
     OS << "; " << plural(Result.Errors.size(), "input") << " failed";
   OS << ".\n";

@@ -48,7 +48,7 @@ public:
 
   void printLine(const Finding &Found);
   void print(const Group &Call);
-  void print(const Site &Retrieval);
+  void printSites(const Report &Result);
 
 private:
   void printHeadline(const Group &Call);
@@ -160,12 +160,18 @@ void TextPrinter::print(const Group &Call) {
   printNote(Worst.Where, stakeOf(Call, Run));
 }
 
-void TextPrinter::print(const Site &Retrieval) {
-  printLabel(Retrieval.Where, "remark", raw_ostream::BLUE);
-  OS << printable(Retrieval.Api) << " is " << name(Retrieval.Result);
-  if (!Retrieval.Reason.empty())
-    OS << ": " << printable(Retrieval.Reason);
-  OS << '\n';
+void TextPrinter::printSites(const Report &Result) {
+  auto Print = [&](const auto &Call, const std::string &Subject) {
+    printLabel(Call.Where, "remark", raw_ostream::BLUE);
+    OS << printable(Subject) << " is " << name(Call.Result);
+    if (!Call.Reason.empty())
+      OS << ": " << printable(Call.Reason);
+    OS << '\n';
+  };
+  for (const Site *Retrieval : sortedSites(Result))
+    Print(*Retrieval, Retrieval->Api);
+  for (const LaunchSite *Launch : sortedLaunches(Result))
+    Print(*Launch, subjectOf(*Launch));
 }
 
 void printText(const Report &Result, const RunInfo &Run, Sources &Files,
@@ -174,8 +180,7 @@ void printText(const Report &Result, const RunInfo &Run, Sources &Files,
   for (const Group &Call : shownGroups(Result))
     Printer.print(Call);
   if (Run.ListSites)
-    for (const Site *Retrieval : sortedSites(Result))
-      Printer.print(*Retrieval);
+    Printer.printSites(Result);
 }
 
 void printConcise(const Report &Result, const RunInfo &Run, Sources &Files,
@@ -184,8 +189,7 @@ void printConcise(const Report &Result, const RunInfo &Run, Sources &Files,
   for (const Finding *Each : shownFindings(Result))
     Printer.printLine(*Each);
   if (Run.ListSites)
-    for (const Site *Retrieval : sortedSites(Result))
-      Printer.print(*Retrieval);
+    Printer.printSites(Result);
 }
 
 } // namespace cujit::report

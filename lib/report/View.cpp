@@ -41,6 +41,10 @@ StringRef name(Verdict Result) {
   llvm_unreachable("every verdict is named");
 }
 
+std::string subjectOf(const LaunchSite &Launch) {
+  return Launch.Kernel.empty() ? "the launch" : "the launch of '" + Launch.Kernel + "'";
+}
+
 std::string plural(size_t Count, StringRef Noun) {
   return (llvm::Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }
@@ -79,6 +83,10 @@ std::vector<const Site *> sortedSites(const Report &Result) {
   return sortedBy<Site>(Result.Sites, [](const Site &S) {
     return std::tie(S.Where, S.Api, S.Result, S.Reason);
   });
+}
+
+std::vector<const LaunchSite *> sortedLaunches(const Report &Result) {
+  return sortedBy<LaunchSite>(Result.Launches, [](const LaunchSite &S) { return std::tie(S.Where); });
 }
 
 std::vector<const FileError *> sortedErrors(llvm::ArrayRef<FileError> Errors) {

@@ -13,6 +13,9 @@ llvm::StringRef name(Impact Stake);
 llvm::StringRef meaning(Impact Stake);
 llvm::StringRef name(Verdict Result);
 
+/// As in "the launch of 'saxpy'".
+std::string subjectOf(const LaunchSite &Launch);
+
 /// "1 file", "2 files".
 std::string plural(size_t Count, llvm::StringRef Noun);
 
@@ -20,6 +23,7 @@ std::string plural(size_t Count, llvm::StringRef Noun);
 std::vector<const Finding *> shownFindings(const Report &Result);
 std::vector<const Finding *> suppressedFindings(const Report &Result);
 std::vector<const Site *> sortedSites(const Report &Result);
+std::vector<const LaunchSite *> sortedLaunches(const Report &Result);
 std::vector<const FileError *> sortedErrors(llvm::ArrayRef<FileError> Errors);
 
 /// The findings on one call, which people see as one.

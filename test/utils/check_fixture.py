@@ -6,7 +6,7 @@ These stand after a line of code, or on lines of their own below it:
   STRICT: [TEXT]    likewise, but only in strict mode
   NOTE: TEXT        a finding has such a note on this line
   NO-FIX:           the finding on this line has no fix
-  SITE: VERDICT     the retrieval on this line is safe, faulty or unknown
+  SITE: VERDICT     the retrieval or launch on this line is safe, faulty or unknown
 
 Any other finding of the check fails the test. These stand anywhere:
 
@@ -186,8 +186,9 @@ class Run:
 
         problems = []
         for line, verdict in self.fixture.directives["SITE"]:
-            if {site["verdict"] for site in at("sites", line)} != {verdict}:
-                problems.append((line, f"not {verdict}: {at('sites', line)}"))
+            calls = at("sites", line) + at("launches", line)
+            if {site["verdict"] for site in calls} != {verdict}:
+                problems.append((line, f"not {verdict}: {calls}"))
         for line, _ in self.fixture.directives["NO-FIX"]:
             if {found["fixable"] for found in at("findings", line)} != {False}:
                 problems.append((line, "expected a finding with no fix"))

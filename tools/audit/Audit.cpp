@@ -108,6 +108,7 @@ Report Audit::report() const {
       };
       llvm::erase_if(Part.Findings, IsLeftOut);
       llvm::erase_if(Part.Sites, IsLeftOut);
+      llvm::erase_if(Part.Launches, IsLeftOut);
       for (Finding &Found : Part.Findings) {
         if (Found.Repair && !llvm::all_of(Found.Repair->Edits, [&](auto &E) {
               return Files.mayWrite(E.Where.Path);

@@ -83,6 +83,8 @@ void StandIns::moveIntoNotebook(Report &Found) const {
   }
   for (Site &Call : Found.Sites)
     move(Call.Where);
+  for (LaunchSite &Call : Found.Launches)
+    move(Call.Where);
   for (FileError &Problem : Found.Errors)
     if (const MagicCell *Cell = Cells.lookup(Problem.Path))
       Problem = {Path, "cell " + std::to_string(Cell->Number) + ": " +

@@ -22,6 +22,7 @@ private:
   Report Result;
   std::map<std::pair<Location, std::string>, size_t> Findings;
   std::map<std::pair<std::string, unsigned>, size_t> Sites;
+  std::map<Location, size_t> Launches;
   std::set<std::pair<std::string, std::string>> Errors;
   std::set<std::pair<std::string, std::string>> Skipped;
   std::multimap<Location, std::string> Edits;

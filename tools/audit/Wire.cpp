@@ -58,6 +58,7 @@ private:
   void code(Site &V) {
     (*this)(V.Api, V.Where, V.Result, V.Reason, V.Provisional);
   }
+  void code(LaunchSite &V) { (*this)(V.Api, V.Where, V.Kernel, V.Result, V.Reason); }
   void code(Finding &V) {
     (*this)(V.Check, V.Level, V.Stake, V.Where, V.Message, V.Notes, V.Function,
             V.Repair, V.WhyNoFix, V.Suppressed);
@@ -71,14 +72,14 @@ private:
 
 std::string encode(Report Value) {
   Codec Writer;
-  Writer(Value.Findings, Value.Sites, Value.Errors, Value.Skipped);
+  Writer(Value.Findings, Value.Sites, Value.Errors, Value.Skipped, Value.Launches);
   return std::move(Writer.Output);
 }
 
 Report decode(llvm::StringRef Bytes) {
   Report Value;
   Codec Reader(Bytes);
-  Reader(Value.Findings, Value.Sites, Value.Errors, Value.Skipped);
+  Reader(Value.Findings, Value.Sites, Value.Errors, Value.Skipped, Value.Launches);
   return Value;
 }
 
