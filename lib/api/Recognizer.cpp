@@ -62,7 +62,7 @@ const Wrapper *Recognizer::findWrapper(StringRef QualifiedName) const {
   return nullptr;
 }
 
-/// Calls \p Test on the rest of the text wherever "nv", "cuL", "cuM", "cud.L"
+/// Calls \p Test on the rest of the text wherever "nv", "cuA" to "cuO", "cud", "cup"
 /// or "hip" starts, as every name of interest does, until it returns true. Most
 /// of an audit is spent here, so sixteen places are tried at once.
 template <typename Predicate>
@@ -74,13 +74,12 @@ static bool anyStart(StringRef Text, Predicate Test) {
     return Bytes;
   };
   size_t At = 0;
-  for (; At + sizeof(Block) + 4 <= Text.size(); At += sizeof(Block)) {
+  for (; At + sizeof(Block) + 2 <= Text.size(); At += sizeof(Block)) {
     const Block A = Load(At);
     const Block B = Load(At + 1);
     const Block C = Load(At + 2);
     const auto Starts = ((A == 'n') & (B == 'v')) |
-                        ((A == 'c') & (B == 'u') & ((C | 1) == 'M')) |
-                        ((A == 'c') & (C == 'd') & (Load(At + 4) == 'L')) |
+                        ((A == 'c') & (B == 'u') & (((C & ~0xF) == '@') | (C == 'p') | (C == 'd'))) |
                         ((A == 'h') & (B == 'i') & (C == 'p'));
     uint64_t Halves[2];
     std::memcpy(Halves, &Starts, sizeof(Halves));
@@ -113,6 +112,23 @@ static bool startsWithFunction(StringRef Text) {
 }
 
 bool Recognizer::isMentionedIn(StringRef Text) const {
+  return scan(Text, /*IsPython=*/false);
+}
+
+bool Recognizer::isMentionedInPython(StringRef Text) const {
+  return scan(Text, /*IsPython=*/true);
+}
+
+/// Whether \p Rest, a tail of \p Text, starts in the name of a library that
+/// launches kernels.
+static bool isInLauncher(StringRef Text, StringRef Rest) {
+  return Rest.starts_with("cupy") || Rest.starts_with("cuda.core") ||
+         Rest.starts_with("cuda import core") ||
+         (Rest.starts_with("cuda") &&
+          Text.drop_back(Rest.size()).ends_with("py"));
+}
+
+bool Recognizer::scan(StringRef Text, bool IsPython) const {
   const llvm::ArrayRef<LibraryInfo> Libraries = libraries();
   bool NamesModule = false;
   if (anyStart(Text, [&](StringRef Rest) {
@@ -120,7 +136,7 @@ bool Recognizer::isMentionedIn(StringRef Text) const {
           for (const LibraryInfo &Lib : Libraries)
             NamesModule |=
                 !Lib.SnakeModule.empty() && Rest.starts_with(Lib.SnakeModule);
-        return startsWithFunction(Rest);
+        return startsWithFunction(Rest) || (IsPython && isInLauncher(Text, Rest));
       }))
     return true;
   if (NamesModule && Text.contains("bindings"))

@@ -1,6 +1,7 @@
 #include "lib/python/Frontend.h"
 #include "lib/python/Lowering.h"
 #include "lib/python/Outline.h"
+#include "lib/python/launch/Launches.h"
 
 namespace cujit::python {
 
@@ -25,9 +26,14 @@ llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
   });
   auto Scope = std::make_unique<Module>(**Source, Names, *Result);
   Lowering::lowerModule(*Scope);
+  // The syntax owns the tree.
+  auto FindLaunches = [Parsed = Source->get(), Unit = Result.get()](
+                          ir::Workspace *Files, kernel::Uses &Found) {
+    launch::findLaunches(*Parsed, *Unit, Files, Found);
+  };
   return fix::Lowered{std::move(Result),
                       makeSource(std::move(*Source), std::move(Scope)),
-                      std::move(Errors)};
+                      std::move(Errors), FindLaunches};
 }
 
 std::vector<std::string> commentsIn(llvm::StringRef Text, Dialect Kind) {

@@ -116,15 +116,19 @@ llvm::Expected<StringRef> Reader::read(const std::string &Path) {
 
 llvm::Expected<Screening> screen(StringRef Text, Language Kind,
                                  const api::Recognizer &Names) {
+  auto IsMentionedIn = [&](StringRef Code) {
+    return isPythonFamily(Kind) ? Names.isMentionedInPython(Code)
+                                : Names.isMentionedIn(Code);
+  };
   const bool IsWide = isWideText(Text);
   if (IsWide) {
     std::string Narrow = Text.str();
     llvm::erase(Narrow, '\0');
-    if (Names.isMentionedIn(Narrow))
+    if (IsMentionedIn(Narrow))
       return llvm::createStringError(
           "not checked: it is UTF-16 or UTF-32 text; save it as UTF-8");
   }
-  if (IsWide || !Names.isMentionedIn(Text))
+  if (IsWide || !IsMentionedIn(Text))
     return Screening::Irrelevant;
   if (hasManyNuls(Text))
     return Screening::Binary;
