@@ -1,4 +1,5 @@
-// Prints the API catalog and the kinds of fix as JSON, for the suite to test.
+// Prints the API catalog, the marshalling table and the kinds of fix as JSON,
+// for the suite to test.
 #include "lib/api/Catalog.h"
 #include "lib/api/Options.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -101,11 +102,19 @@ int main() {
 #define CUJIT_FIX(Enumerator, Name, Languages, Title, ByHand)                  \
   Kinds[Name] = Languages;
 #include "lib/fix/Kinds.def"
+  json::Array Rows;
+#define CUJIT_PASSES(Through, Given, What, After)                              \
+  Rows.push_back(json::Object{{"interface", #Through},                         \
+                              {"given", #Given},                               \
+                              {"sends", #What},                                \
+                              {"beyond", #After}});
+#include "lib/kernel/Marshalling.def"
 
   llvm::outs() << llvm::formatv(
       "{0:2}\n", json::Value(json::Object{{"libraries", std::move(Libraries)},
                                           {"functions", std::move(Functions)},
                                           {"constants", std::move(Constants)},
                                           {"options", std::move(Options)},
+                                          {"marshalling", std::move(Rows)},
                                           {"fix_kinds", std::move(Kinds)}}));
 }

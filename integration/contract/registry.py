@@ -9,7 +9,7 @@ from typing import Any
 
 from suite.outcome import Failure, require, require_failure
 
-from . import claims, declarations, functions, hip, options, outputs
+from . import claims, declarations, functions, hip, kernels, options, outputs
 from . import driver as _driver  # noqa: F401 (registers its scenarios)
 from .api import Api
 
@@ -83,4 +83,6 @@ def tests(catalog: dict[str, Any]) -> dict[str, Test]:
             found[row["name"]] = Test(
                 action, row["library"] in NEED_GPU, row["library"] in ROCM
             )
+    for name, probe, is_hip in kernels.tests(catalog["marshalling"]):
+        found[name] = Test(probe, needs_gpu=not is_hip, is_rocm=is_hip)
     return found

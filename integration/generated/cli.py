@@ -25,6 +25,7 @@ from .bench import Bench
 from .controls import CONTROLS, check_control
 from .draw import draw
 from .harms import Kind
+from .numbers.trial import launch_numbers, summarize_numbers, try_numbers
 from .recipes import Recipe, Unfit, render
 from .report import complaint, describe, summarize, write_xunit
 from .trial import Verdict, shrink, try_recipe
@@ -40,6 +41,13 @@ def parse_arguments() -> argparse.Namespace:
     add("--tool", metavar="PATH", default=str(SUITE.parent / "build/bin/cujit-tidy"))
     add("--seed", type=int, default=1, help="default: 1")
     add("--count", type=int, default=2000, help="how many programs (default: 2000)")
+    add(
+        "--numbers",
+        metavar="N",
+        type=int,
+        help="how many more that pass a Python number to a kernel, all launched "
+        "with --launch (default: an eighth of --count)",
+    )
     add("-j", metavar="N", type=int, default=os.cpu_count(), help="default: each core")
     add("--launch", metavar="N", type=int, default=0, help="launch N on the GPU")
     add(
@@ -59,6 +67,8 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.count < 1 or args.j < 1:
         parser.error("--count and -j must be positive")
+    if args.numbers is None:
+        args.numbers = 0 if args.recipe else args.count // 8
     return args
 
 
@@ -126,6 +136,27 @@ def shortfalls(args: argparse.Namespace, verdicts: list[Verdict]) -> dict[str, s
     return tests
 
 
+def number_tests(
+    args: argparse.Namespace, machine: Machine, tool: Path | None
+) -> dict[str, str]:
+    with ThreadPoolExecutor(args.j) as pool:
+        trials = try_numbers(machine, tool, args.seed, args.numbers, pool)
+        if args.launch:
+            launch_numbers(machine, trials, pool)
+    summarize_numbers(trials)
+    tests = {
+        f"number {t.program.number}: {t.program.description}": t.complaint
+        for t in trials
+    }
+    plain = [trial.is_rewritten for trial in trials if not trial.program.is_hazard]
+    too_few = sum(plain) < args.min_rewritten * len(plain)
+    tests["numbers rewritten"] = f"only {sum(plain)} were rewritten" * too_few
+    if args.launch:
+        left = sum(trial.is_rewritten and not trial.launched for trial in trials)
+        tests["numbers launched"] = f"{left} were not launched" * bool(left)
+    return tests
+
+
 def run(args: argparse.Namespace, work: Path) -> int:
     found = shutil.which(args.tool)
     require(
@@ -158,6 +189,7 @@ def run(args: argparse.Namespace, work: Path) -> int:
         args.save.write_text("\n".join(map(describe, failed)))
     summarize(verdicts)
     own |= shortfalls(args, verdicts) if tool else {}
+    own |= number_tests(args, bench.machine, tool) if args.numbers > 0 else {}
     for name, failure in own.items():
         if failure:
             print(f"FAIL {name}: {failure}")

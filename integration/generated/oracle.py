@@ -38,7 +38,7 @@ class InvalidProgram(Exception):
     """The generator is at fault, not the tool."""
 
 
-def _comments(text: str, language: str) -> Counter[str]:
+def comments(text: str, language: str) -> Counter[str]:
     comment = "#.*" if language == "py" else r"//.*|/\*(?s:.*?)\*/"
     found = re.findall(f"{_STRING}|({comment})", text)
     # Two comments that end up on one line are both still there.
@@ -151,7 +151,7 @@ class Oracle:
     def harms(self, text: str, silenced: set[str]) -> Iterator[Harm]:
         """`silenced` are the checks that no longer report the rewritten text."""
         language = self._recipe.language
-        if lost := _comments(self.text, language) - _comments(text, language):
+        if lost := comments(self.text, language) - comments(text, language):
             yield Harm(Kind.LOST_COMMENT, ", ".join(lost))
         if "NOLINT" in text:
             yield Harm(Kind.HIDDEN_FAULT, "the finding is suppressed")

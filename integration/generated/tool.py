@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from .harms import Harm, Kind
-from .recipes import Recipe
 
 TIMEOUT_SECONDS = 300
 
@@ -108,15 +107,12 @@ def _inconsistencies(
     rewrite.silenced = set(old) - set(new)
 
 
-def fix(
-    tool: Path, recipe: Recipe, text: str, folder: Path, include_flags: list[str]
-) -> Rewrite:
+def fix(tool: Path, name: str, text: str, folder: Path, flags: list[str]) -> Rewrite:
     folder.mkdir()
     # A settings file stops the tool from looking in the folders above.
     (folder / ".cujit-tidy").write_text("Checks: 'cujit-*'\n")
-    source = folder / recipe.file_name
+    source = folder / name
     source.write_text(text)
-    flags = [] if recipe.language == "py" else ["--", *recipe.flags, *include_flags]
     rewrite = Rewrite(text)
     try:
         for harm in _inconsistencies(_Session(tool, source, flags), source, rewrite):

@@ -42,7 +42,9 @@ def try_recipe(
                 oracle.validate()
                 return verdict
             folder = Path(scratch, "project")
-            rewrite = fix(tool, recipe, oracle.text, folder, bench.include_flags)
+            flags = ["--", *recipe.flags, *bench.include_flags]
+            flags = [] if recipe.language == "py" else flags
+            rewrite = fix(tool, recipe.file_name, oracle.text, folder, flags)
             verdict.after, verdict.harms = rewrite.text, rewrite.harms
             if verdict.after == verdict.before:
                 return verdict

@@ -3,11 +3,12 @@
 Usage: harness.py CASE SM LAUNCH DEBUG [NVRTC-OPTION...], in a folder that holds
 `source` and `input`. Writes `code` and, after a launch, `output`.
 
-A case defines one of three steps, with its fault:
+A case defines one of four steps, with its fault:
 
   build(job)       does all the work; returns the code or a loaded module
   print_log(prog)  runs after every compile
   fetch_code(prog) runs after a compile that succeeded; returns the code
+  combine(a, b)    launches its own kernel on two arrays; returns the third
 """
 
 from __future__ import annotations
@@ -50,14 +51,14 @@ class Job:
         self._language = case.parent.name
         if case.suffix == ".py":
             # Code loaded from a .pyc would hide a corrupted one-byte object.
-            self._steps = runpy.run_path(str(case))
+            self.steps = runpy.run_path(str(case))
         else:
             sys.path.insert(0, str(case.parent))
-            self._steps = vars(importlib.import_module(case.stem))
+            self.steps = vars(importlib.import_module(case.stem))
 
     def build(self) -> Any:
-        if "build" in self._steps:
-            return self._steps["build"](self)
+        if "build" in self.steps:
+            return self.steps["build"](self)
         source, name = self.source.encode(), self.name.encode()
         prog = check(nvrtc.nvrtcCreateProgram(source, name, 0, [], []))
         try:
@@ -75,16 +76,16 @@ class Job:
         if self._language != "python":
             address = int(prog)
             handle = ctypes.c_void_p(address) if self._language == "ctypes" else address
-        if "print_log" in self._steps:
-            self._steps["print_log"](handle)
+        if "print_log" in self.steps:
+            self.steps["print_log"](handle)
         else:
             print_text(
                 fetch(prog, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog)
             )
         if status != 0:
             raise CompileError
-        if "fetch_code" in self._steps:
-            return self._steps["fetch_code"](handle)
+        if "fetch_code" in self.steps:
+            return self.steps["fetch_code"](handle)
         return fetch(prog, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX)[:-1]
 
     def finish_nvvm(self, prog: int, compiled: bool) -> bytes:
@@ -151,6 +152,12 @@ def run(case: str, sm: str, on_gpu: str, debug: str, *options: str) -> None:
     if on_gpu == "1":
         enter_context()
     job = Job(Path(case), sm, debug == "1", list(options))
+    if "combine" in job.steps:
+        import numpy as np
+
+        a, b = np.fromfile("input", np.uint32).reshape(2, -1)
+        job.steps["combine"](a, b).tofile("output")
+        return
     image = job.build()
     kind = type(image).__name__
     # A fix must not change the type that callers get.

@@ -2,7 +2,7 @@
 
 A bundle is a copy of integration/ and of lit, with these added:
 
-  catalog.json    the API catalog and the kinds of fix
+  catalog.json    the API catalog, the marshalling table and the kinds of fix
   fixed/command/  the cases after cujit-tidy --fix
   fixed/plugin/   the C and C++ cases after clang-tidy --fix with the plugin
   findings.json   what the command reported for each case, before and after

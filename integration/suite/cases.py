@@ -7,6 +7,7 @@ SOURCE: cuda|ptx|nvvm              what the program compiles (default cuda)
 OPTIONS: OPTION...                 added to the harness's NVRTC compile
 FLAGS: FLAG...                     added to the C or C++ compile
 REQUIRES: gpu                      the faulty function calls the driver
+LAUNCHES: MODULE                   the case launches its own kernel with this module
 """
 
 from __future__ import annotations
@@ -48,6 +49,7 @@ class Case:
     options: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     needs_gpu: bool = False
+    launches_with: str | None = None
 
     @property
     def language(self) -> str:
@@ -85,8 +87,13 @@ def read_case(path: Path) -> Case:
             case.flags = value.split()
         elif (key, value) == ("REQUIRES", "gpu"):
             case.needs_gpu = True
+        elif key == "LAUNCHES":
+            case.needs_gpu, case.launches_with = True, value
         else:
             raise Failure(f"{path}: unknown directive '{key}: {value}'")
+    if case.launches_with:
+        # The other inputs differ only in a source that the case does not compile.
+        case.runs = {"clean": case.runs["clean"]}
     require(
         case.harmless != any(case.runs.values()),
         f"{path}: a case has either WAKE or HARMLESS",

@@ -121,7 +121,11 @@ def run_lit(machine: Machine, others: list[Machine], args: argparse.Namespace) -
         skipped = [
             name for name in launches if results.get(name) not in ("PASS", "FAIL")
         ]
-        require(not skipped, f"{len(skipped)} of {len(launches)} launches were skipped")
+        require(
+            not skipped,
+            f"{len(skipped)} of {len(launches)} launches were skipped, such as "
+            + ", ".join(skipped[:3]),
+        )
     return status
 
 

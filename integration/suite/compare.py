@@ -10,6 +10,7 @@ from .cases import Case, Wake
 from .harms import HARMS, Pair, reported_harms
 from .inputs import Input, inputs_for, kernel_data
 from .machine import Machine
+from .outcome import Unsupported
 from .programs import Observation, Program
 
 COMPARED = ("status", "log", "code", "output", "result_type", "files")
@@ -78,6 +79,8 @@ def _compare_on(
 
 
 def complaints(machine: Machine, case: Case, after: str, launch: bool) -> list[str]:
+    if launch and case.launches_with and not machine.has_module(case.launches_with):
+        raise Unsupported(f"{case.launches_with} is not installed")
     with tempfile.TemporaryDirectory(dir=machine.work) as scratch:
         programs = [
             Program(machine, case, text, Path(scratch, side))

@@ -86,6 +86,14 @@ CONTROLS = (
         "debug: after computes something other than the CPU reference",
         launch=True,
     ),
+    Control(
+        "number-in-another-type",
+        "python/wrap-number.cupy.py",
+        "out, 3.0)",
+        "out, cp.float16(3.0))",
+        "clean: after computes something other than the CPU reference",
+        launch=True,
+    ),
 )
 
 

@@ -82,5 +82,12 @@ HARMS = {
     ),
     "lost-log": Harm(lambda p: not p.before.log and bool(p.after.log), "log"),
     "stray-nul": Harm(lambda p: p.before.code == (p.after.code or b"") + b"\0", "code"),
+    "misread": Harm(
+        lambda p: p.before.output not in (None, p.after.output), excuses="output"
+    ),
+    "refused": Harm(
+        lambda p: p.before.status > 0 and p.text.decode() in p.before.errors,
+        is_fatal=True,
+    ),
     "truncated": Harm(_is_truncated, "code", breaks_code=True),
 }

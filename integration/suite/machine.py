@@ -108,7 +108,13 @@ class Machine:
             "PYTHONPATH": prepend("PYTHONPATH", [self.bundle]),
             # A compile that the cache answers has no log.
             "CUDA_CACHE_DISABLE": "1",
+            "CUPY_CACHE_IN_MEMORY": "1",
+            "PYCUDA_DISABLE_CACHE": "1",
         }
+
+    def has_module(self, name: str) -> bool:
+        query = f"import importlib.util as u; print(bool(u.find_spec({name!r})))"
+        return run_tool([self.python, "-c", query]).strip() == "True"
 
     def provide_libraries(self) -> None:
         """Adds what a toolkit has only in a form that cannot be loaded."""

@@ -1,0 +1,1 @@
+"""Programs that pass a Python number which their kernel cannot read."""
