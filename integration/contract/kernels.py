@@ -18,6 +18,7 @@ TOPICS = {
     "scalars": DIRECT + PACKED,
     "counts": DIRECT + PACKED,
     "offsets": PACKED,
+    "value-for-address": ("Addresses",),
     "tuple": ("BindingsTuple",),
     "format": ("PyCudaPrepared",),
     "arrays": ("CuPy", "PyCuda"),

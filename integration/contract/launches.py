@@ -8,14 +8,16 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
-from cuda.bindings import driver
+from cuda.bindings import driver, nvrtc
 from suite.outcome import require
 
 from .interfaces import (
     INTERFACES,
+    ONE,
     BindingsTuple,
     Core,
     CuPy,
@@ -23,6 +25,7 @@ from .interfaces import (
     PyCuda,
     check,
     error_of,
+    need,
 )
 
 DTYPES: dict[str, Any] = {
@@ -114,36 +117,56 @@ def offsets(c: Claims) -> None:
         c.misreads("int, float2", [i32(1), np.complex64(1 + 2j)], (1, 1 + 2j))
 
 
+def _in_child(action: Callable[[], Any]) -> Any:
+    """For what may crash. The parent must not have started CUDA yet."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        try:
+            return pool.submit(action).result()
+        except BrokenProcessPool:
+            return "crash"
+
+
 def _one_too_few(name: str) -> Any:
     c = Claims(INTERFACES[name]())
     return c.outcome("int, int = 123456", c.typed(i32(1)))
 
 
+def _list_the_value() -> str | None:
+    through = Interface()
+    kernel, values = through.probe([]), np.array([through.out], np.uint64)
+    launch = partial(driver.cuLaunchKernel, kernel, *ONE, *ONE, 0, 0)
+    return error_of(lambda: check(launch(values.ctypes.data, 0)))
+
+
+def value_for_its_address(_name: str) -> list[str]:
+    found = _in_child(_list_the_value)
+    return [] if found in ("crash", INVALID) else [f"the launch gives {found}"]
+
+
 def counts(name: str) -> list[str]:
-    # The driver may follow a stray pointer, so this comes first, in a child.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        try:
-            found = pool.submit(_one_too_few, name).result()
-        except BrokenProcessPool:
-            found = "crash"
+    found = _in_child(partial(_one_too_few, name))
     c = Claims(INTERFACES[name]())
     c.equal("a default argument is applied", found == (1, 123456), False)
     if c.through.is_packed:
         c.equal(f"one too few gives {found}, an error", isinstance(found, str), False)
     c.gives("int", c.typed(i32(1), i32(2)), TOO_LONG if c.through.is_packed else (1,))
+    if name in ("CuPy", "Core", "PyCuda"):
+        launch = partial(c.through.launch, c.through.probe([]), [], ONE, ONE, 0)
+        c.equal("no argument at all", error_of(launch), INVALID)
     return c.failures
 
 
 def conversions_of_the_tuple(c: Claims) -> None:
     c.gives("float", [(3, ctypes.c_float)], (3,))
     c.gives("int", [(3.0, ctypes.c_int)], "TypeError")
-    c.gives("int", [(ctypes.c_int(3), None)], (3,))
+    c.gives("int", [(ctypes.c_int(3), ctypes.c_int)], (3,))
     address = driver.CUdeviceptr(c.through.out)
     c.gives("void *", [(int(address), ctypes.c_void_p)], (int(address),))
     c.gives("void *", [(address, None)], (int(address),))
     c.misreads("void *", [(address, ctypes.c_void_p)], (int(address),))
-    for refused in ((int(address), None), (np.zeros(1), ctypes.c_void_p)):
-        c.gives("void *", [refused], "TypeError")
+    c.gives("void *", [(int(address), None)], "TypeError")
+    for refused in (1.5, np.zeros(1), need("cupy").empty(1)):
+        c.gives("void *", [(refused, ctypes.c_void_p)], "TypeError")
 
 
 def conversions_of_a_format(c: Claims) -> None:
@@ -153,8 +176,10 @@ def conversions_of_a_format(c: Claims) -> None:
     c.gives("void *, void *", [(memory, "P"), (8, "P")], (int(memory), 8))
     for assumed in (int, float, np.bool_):
         c.gives("long long", [(2**40, assumed)], (2**40,))
-    for refused in ((1.5, "i"), (2**40, "i"), (np.zeros(2), "P"), (1, "ii")):
-        found = c.outcome("int", [refused])
+    array = need("pycuda.gpuarray").empty(1, f32)
+    c.gives("void *", [(array.gpudata, "P")], (array.ptr,))
+    for refused in ((1.5, "i"), (2**40, "i"), (1.5, "P"), (array, "P"), (1, "ii")):
+        found = c.outcome("void *", [refused])
         c.equal(f"{refused} gives {found}", found in ("error", "TypeError"), True)
 
 
@@ -229,6 +254,8 @@ def lookups(c: Claims) -> None:
     if isinstance(c.through, (CuPy, Core)):
         respelled = "NOT_FOUND"
     finds(respelled, TEMPLATE, "k<int,1>", "k<int, 1>")
+    (late,) = nvrtc.nvrtcAddNameExpression(c.through.compile(KERNEL)[0], b"k")
+    c.equal("late", late.name, "NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION")
 
 
 def shapes(c: Claims) -> None:
@@ -251,8 +278,10 @@ def shapes(c: Claims) -> None:
         # Some interfaces cannot convert the first.
         found = error_of(partial(c.through.run, plain, grid=grid))
         c.equal(f"grid {grid} gives {found}", found in (INVALID, "OverflowError"), True)
-    empty = error_of(partial(c.through.run, plain, grid=(0, 1, 1)))
-    c.equal("a grid of 0 is accepted", empty is None, isinstance(c.through, CuPy))
+    for noun, size in product(("grid", "block"), ((0, 1, 1), (1, 1, 0), (-1, 1, 1))):
+        shape: dict[str, Any] = {noun: size}
+        found = error_of(partial(c.through.run, plain, **shape))
+        c.equal(f"{shape} is accepted", found is None, isinstance(c.through, CuPy))
 
     bounded = define("__launch_bounds__(128)")
     launches(bounded, True, block=(16, 8, 1))
@@ -279,11 +308,12 @@ CLAIMS: dict[str, Callable[[Claims], None]] = {
     "lookups": lookups,
     "shapes": shapes,
 }
+FORKING = {"counts": counts, "value-for-address": value_for_its_address}
 
 
 def check_claims(topic: str, interface: str) -> None:
-    if topic == "counts":
-        failures = counts(interface)
+    if topic in FORKING:
+        failures = FORKING[topic](interface)
     else:
         claims = Claims(INTERFACES[interface]())
         CLAIMS[topic](claims)

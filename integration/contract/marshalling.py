@@ -19,7 +19,7 @@ from .interfaces import INTERFACES, Core, CuPy, Interface, PyCuda, error_of, nee
 
 #: No parameter that is a single number is wider.
 WIDEST = 8
-#: Earlier releases put the next argument beyond a narrow one.
+#: cuda.bindings 13.3 puts the next argument beyond a narrow one, and 13.5 zeros.
 TUPLE_FILLS_ZEROS_FROM = (13, 4)
 SCALARS = (
     *(kind(-3) for kind in (np.int8, np.int16, np.int32, np.int64)),
@@ -139,7 +139,7 @@ def _check(through: Interface, row: Row) -> None:
     is_packed = row["beyond"] == "Packed"
     require(is_packed == through.is_packed, f"{through} is not {row['beyond']}")
     next_argument = through.typed(np.uint8(0x5A))
-    failures, beyond = [], []
+    failures, beyond = [], b""
     for sample in SAMPLES[row["given"]](through):
         sent, args = SENDS[row["sends"]](sample), [sample.value, next_argument]
         if sent is None:

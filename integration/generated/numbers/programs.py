@@ -24,9 +24,9 @@ INTEGER = {
 #: Expressions and their values, with `rows` at 6 and `step` at 0.25.
 FLOATS = {"1.5": 1.5, "-2.": -2, "step": 0.25, "1 / 4": 0.25, "(step + 1) * 2": 2.5}
 FLOATS |= {"float(rows)": 6, "step if rows else 0.5": 0.25, "(scaled := 0.75)": 0.75}
-INTS = {"7": 7, "rows": 6, "rows * 2 + 1": 13, "(rows)": 6, "len(seen) + 3": 3}
-INTS |= {"0x10": 16, "rows // 4": 1}
-BOOLS = {"True": 1, "rows > 2": 1}
+INTS: dict[str, float] = {"7": 7, "rows": 6, "rows * 2 + 1": 13, "(rows)": 6}
+INTS |= {"len(seen) + 3": 3, "0x10": 16, "rows // 4": 1}
+BOOLS: dict[str, float] = {"True": 1, "rows > 2": 1}
 
 #: The name of NumPy or CuPy, and the import that gives it.
 IMPORTS = {
