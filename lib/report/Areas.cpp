@@ -46,18 +46,19 @@ Area Areas::of(StringRef Path) const {
     Part.Released = nullptr;
   Part.Root = Part.Released ? StringRef(Part.Released->Root)
                             : files::archived().archiveOf(Path);
+  Part.Folder = Part.Root;
   if (!Part.Root.empty())
     return Part;
-  Part.Root = parent_path(Path);
-  for (StringRef Folder = Part.Root; !Folder.empty();
-       Folder = parent_path(Folder)) {
-    if (llvm::sys::fs::exists(Folder + "/.git")) {
-      Part.Root = Folder;
-      break;
-    }
-    if (isBelow(Folder, Common) && !Common.empty())
-      Part.Root = Folder;
+  Part.Folder = parent_path(Path);
+  for (StringRef Step = Part.Folder; !Step.empty() && Part.Root.empty();
+       Step = parent_path(Step)) {
+    if (llvm::sys::fs::exists(Step + "/.git"))
+      Part.Root = Step;
+    if (isBelow(Step, Common) && !Common.empty())
+      Part.Folder = Step;
   }
+  if (Part.Root.empty())
+    Part.Root = Part.Folder;
   return Part;
 }
 
@@ -84,10 +85,10 @@ Areas::Areas(const Report &Result, const RunInfo &Run)
     : Run(Run), Common(commonFolder(Result, Run)) {
   std::map<std::pair<const Package *, StringRef>, Area> Parts;
   auto PartOf = [&](const Area &Empty) -> Area & {
-    return Parts.try_emplace({Empty.Released, Empty.Root}, Empty).first->second;
+    return Parts.try_emplace({Empty.Released, Empty.Folder}, Empty).first->second;
   };
   for (const Package &Each : Run.Packages)
-    PartOf({&Each, Each.Root, {}});
+    PartOf({&Each, Each.Root, Each.Root, {}});
   for (Group &Call : shownGroups(Result))
     PartOf(of(Call.worst().Where.Path)).Calls.push_back(std::move(Call));
   for (const Site &Each : Result.Sites) {

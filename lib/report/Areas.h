@@ -10,7 +10,8 @@ namespace cujit::report {
 /// A package, or else a repository or a top folder.
 struct Area {
   const Package *Released = nullptr;
-  /// Where its patch applies.
+  llvm::StringRef Folder;
+  /// Where its patch applies: for a top folder, in the repository around it.
   llvm::StringRef Root;
   std::vector<Group> Calls; ///< Worst first.
   unsigned Sites = 0;

@@ -91,7 +91,7 @@ static std::string sentence(const Finding &Found) {
 std::string MarkdownPrinter::title(const Area &Part) const {
   if (Part.Released)
     return Part.Released->Name + " " + Part.Released->Version;
-  const StringRef Shown = Files.displayPath(Part.Root);
+  const StringRef Shown = Files.displayPath(Part.Folder);
   return (Shown.starts_with("/") ? llvm::sys::path::filename(Shown) : Shown)
       .str();
 }

@@ -141,7 +141,7 @@ def test_the_diff_gives_what_fix_gives(project, apply):
 def test_markdown_renders_names_and_code_as_text(project):
     html = MarkdownIt().enable("table").render(report("markdown", project))
     assert re.findall(r"<tr>\n<td>(.*)</td>", html) == ["src", "odd|_one_"]
-    assert html.count("<h3>") == html.count("language-diff") == len(contents(project))
+    assert html.count("<h4>") == html.count("language-diff") == len(contents(project))
     assert "<code>odd|_one_/`|&lt;b&gt;*x*[y](z)\\&lt;U+001B&gt;.py:8</code>" in html
     assert not re.search("<(b|i|em|a)[ >]|\x1b", html)
 
@@ -155,7 +155,7 @@ def test_markdown_ranks_repositories(tmp_path):
         (tmp_path / repository / "src").mkdir(parents=True)
         (tmp_path / repository / "src" / name).write_text(sample(name))
         run("git", "init", "-q", cwd=tmp_path / repository)
-    rows = re.findall(r"^\| (\S+) \| \d", report("markdown", tmp_path), re.MULTILINE)
+    rows = re.findall(r"^\| (\S+) \| \*", report("markdown", tmp_path), re.MULTILINE)
     assert rows == ["a/grave", "a/mild", "b"]
 
 

@@ -22,18 +22,20 @@ TEST_F(FormatsTest, JsonHoldsEveryField) {
   EXPECT_EQ(canonical(printed(Format::Json)), canonical(R"({"version": 1,
     "findings": [{"check": "cujit-const-buffer", "path": "jit.py", "line": 2,
       "column": 5, "severity": "warning", "message": "bad \ufffd",
-      "fixable": true, "notes":
+      "impact": "cosmetic", "fixable": true, "notes":
         [{"path": "jit.py", "line": 1, "column": 6, "message": "here"}]}],
     "sites": [{"api": "nvrtcGetPTX", "path": "jit.py", "line": 2,
       "verdict": "faulty", "reason": "why"}],
-    "errors": [{"path": "huge.cpp", "message": "too large"}]})"));
+    "errors": [{"path": "huge.cpp", "message": "too large"}],
+    "packages": [], "skipped": []})"));
 }
 
 TEST_F(FormatsTest, EmptyReportsKeepTheirShape) {
   EXPECT_EQ(
       canonical(printed(Format::Json)),
       canonical(
-          R"({"version": 1, "findings": [], "sites": [], "errors": []})"));
+          R"({"version": 1, "findings": [], "sites": [], "errors": [],
+              "packages": [], "skipped": []})"));
   EXPECT_EQ(printed(Format::GitLab), "[]\n");
   EXPECT_EQ(printed(Format::GitHub), "");
   EXPECT_THAT(printed(Format::Sarif), HasSubstr("\"results\": []"));
@@ -48,7 +50,9 @@ TEST_F(FormatsTest, GitHubAnnotationsCannotBeForged) {
             "a,line=9:\u2060:%250A<U+000A>:\u2060:error:\u2060:b.c:1:1: "
             "100%25<U+000D><U+000A>:\u2060:error:\u2060:x [cujit-a]%0A"
             "a,line=9:\u2060:%250A<U+000A>:\u2060:error:\u2060:b.c:1:1: note: "
-            "here\n");
+            "here%0A"
+            "a,line=9:\u2060:%250A<U+000A>:\u2060:error:\u2060:b.c:1:1: note: "
+            "impact: cosmetic\n");
 }
 
 TEST_F(FormatsTest, GitHubOmitsColumnsAcrossLines) {
@@ -88,11 +92,11 @@ TEST_F(FormatsTest, MarkdownRanksFoldersBySeverity) {
   add("a", at("x"), "bad", Severity::Error).Repair =
       Fix{"Mend", {}, {{at("x"), "y"}}};
   std::string Text = printed(Format::Markdown);
-  EXPECT_THAT(Text, HasSubstr("| wild | 1 | 0 | 1 |\n| mild | 0 | 2 | 0 |\n"));
+  EXPECT_THAT(Text, HasSubstr("| wild | **cosmetic** | bad. | 1 | 1 |\n" "| mild | **cosmetic** | bad. | 2 | 0 |\n"));
   EXPECT_THAT(Text, HasSubstr("```text\n>    1 | x\n```\n\nFix: Mend\n\n"
                               "```diff\n--- a/wild/b.c\n"));
   EXPECT_THAT(Text, HasSubstr("No automatic fix: it is in a \\*macro\\*\n"));
-  EXPECT_THAT(Text, Not(HasSubstr("## Unknown")));
+  EXPECT_THAT(Text, Not(HasSubstr("Unknown")));
 }
 
 TEST_F(FormatsTest, MarkdownListsWhatWasNotJudged) {
@@ -106,8 +110,8 @@ TEST_F(FormatsTest, MarkdownListsWhatWasNotJudged) {
   EXPECT_THAT(Text, HasSubstr("- `get` at `a.c:1`: no caller\n"));
   EXPECT_THAT(Text, HasSubstr("- `cujit-a` at `a.c:1`, by NOLINT: bad\n"
                               "- 2 findings in the baseline\n"));
-  EXPECT_THAT(Text, HasSubstr("## Failed\n\n- `b.c`: crashed\n"));
-  EXPECT_THAT(Text, HasSubstr("## Skipped\n\n- `` `c ``: excluded\n"));
+  EXPECT_THAT(Text, HasSubstr("Failed: 1 path</summary>\n\n- `b.c`: crashed\n"));
+  EXPECT_THAT(Text, HasSubstr("Skipped: 1 path</summary>\n\n- `` `c ``: excluded\n"));
 }
 
 class DiffTest : public ReportTest {
