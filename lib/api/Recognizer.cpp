@@ -62,9 +62,9 @@ const Wrapper *Recognizer::findWrapper(StringRef QualifiedName) const {
   return nullptr;
 }
 
-/// Calls \p Test on the rest of the text wherever "nv", "cuA" to "cuO", "cud", "cup"
-/// or "hip" starts, as every name of interest does, until it returns true. Most
-/// of an audit is spent here, so sixteen places are tried at once.
+/// Calls \p Test on the rest of the text wherever "nv", "cuA" to "cuO", "cud",
+/// "cup" or "hip" starts, as every name of interest does, until it returns
+/// true. Most of an audit is spent here, so sixteen places are tried at once.
 template <typename Predicate>
 static bool anyStart(StringRef Text, Predicate Test) {
   using Block = char __attribute__((vector_size(16)));
@@ -79,7 +79,8 @@ static bool anyStart(StringRef Text, Predicate Test) {
     const Block B = Load(At + 1);
     const Block C = Load(At + 2);
     const auto Starts = ((A == 'n') & (B == 'v')) |
-                        ((A == 'c') & (B == 'u') & (((C & ~0xF) == '@') | (C == 'p') | (C == 'd'))) |
+                        ((A == 'c') & (B == 'u') &
+                         (((C & ~0xF) == '@') | (C == 'p') | (C == 'd'))) |
                         ((A == 'h') & (B == 'i') & (C == 'p'));
     uint64_t Halves[2];
     std::memcpy(Halves, &Starts, sizeof(Halves));
@@ -136,7 +137,8 @@ bool Recognizer::scan(StringRef Text, bool IsPython) const {
           for (const LibraryInfo &Lib : Libraries)
             NamesModule |=
                 !Lib.SnakeModule.empty() && Rest.starts_with(Lib.SnakeModule);
-        return startsWithFunction(Rest) || (IsPython && isInLauncher(Text, Rest));
+        return startsWithFunction(Rest) ||
+               (IsPython && isInLauncher(Text, Rest));
       }))
     return true;
   if (NamesModule && Text.contains("bindings"))

@@ -6,7 +6,8 @@
 namespace cujit::python {
 
 llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
-                                   Dialect Kind, const api::Recognizer &Names) {
+                                   Dialect Kind, const api::Recognizer &Names,
+                                   bool NeedsIr) {
   llvm::Expected<std::unique_ptr<Tree>> Source = Tree::parse(Text, Kind);
   if (!Source)
     return Source.takeError();
@@ -25,15 +26,18 @@ llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
     return Node.hasError() && !IsInnermost;
   });
   auto Scope = std::make_unique<Module>(**Source, Names, *Result);
-  Lowering::lowerModule(*Scope);
+  if (NeedsIr)
+    Lowering::lowerModule(*Scope);
+  decltype(fix::Lowered::FindLaunches) FindLaunches;
   // The syntax owns the tree.
-  auto FindLaunches = [Parsed = Source->get(), Unit = Result.get()](
-                          ir::Workspace *Files, kernel::Uses &Found) {
-    launch::findLaunches(*Parsed, *Unit, Files, Found);
-  };
+  if (launch::mayLaunch(**Source))
+    FindLaunches = [Parsed = Source->get(), Unit = Result.get()](
+                       ir::Workspace *Files, kernel::Uses &Found) {
+      launch::findLaunches(*Parsed, *Unit, Files, Found);
+    };
   return fix::Lowered{std::move(Result),
                       makeSource(std::move(*Source), std::move(Scope)),
-                      std::move(Errors), FindLaunches};
+                      std::move(Errors), std::move(FindLaunches)};
 }
 
 std::vector<std::string> commentsIn(llvm::StringRef Text, Dialect Kind) {

@@ -12,9 +12,11 @@ namespace cujit::python {
 enum class Dialect : uint8_t { Python, Cython, Notebook };
 
 /// Lowers \p Text, the bytes of the file at \p Path. The syntax keeps a copy.
-/// Fails for a notebook that is not valid.
+/// Fails for a notebook that is not valid. Without \p NeedsIr the unit has no
+/// functions, and only launches can be found.
 llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
-                                   Dialect Kind, const api::Recognizer &Names);
+                                   Dialect Kind, const api::Recognizer &Names,
+                                   bool NeedsIr = true);
 
 std::vector<std::string> commentsIn(llvm::StringRef Text, Dialect Kind);
 

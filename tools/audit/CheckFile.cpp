@@ -131,13 +131,17 @@ std::unique_ptr<ir::Unit> FileCheck::load(StringRef Other,
 }
 
 llvm::Error FileCheck::checkPython(StringRef Text, Enclosure Within) {
-  auto Code = python::lower(Path, Text, dialectOf(Kind), Settings.Names);
+  const bool NamesApi = Settings.Names.isMentionedIn(Text);
+  auto Code =
+      python::lower(Path, Text, dialectOf(Kind), Settings.Names, NamesApi);
   if (!Code)
     return Code.takeError();
+  if (!NamesApi && !Code->FindLaunches)
+    return llvm::Error::success();
   record(*Code, std::nullopt);
   const std::optional<unsigned> Mistake =
       Code->Diagnostics.empty() ||
-              (Kind == Language::Notebook &&
+              (Kind == Language::Notebook && !Code->FindLaunches &&
                !Settings.Names.isMentionedIn(Within.Book->python()))
           ? std::nullopt
           : python::findSyntaxError(Text, dialectOf(Kind), Settings.Names);

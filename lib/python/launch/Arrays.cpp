@@ -67,8 +67,9 @@ static std::optional<int64_t> countOf(const Value &Shape) {
     return Shape.constant();
   std::optional<int64_t> Count = 1;
   for (const Value &Each : *Shape.items())
-    Count = Count && Each.constant() ? llvm::checkedMul(*Count, *Each.constant())
-                                     : std::nullopt;
+    Count = Count && Each.constant()
+                ? llvm::checkedMul(*Count, *Each.constant())
+                : std::nullopt;
   return Count;
 }
 
@@ -116,7 +117,8 @@ static Type defaultType(Default Rule, StringRef Name, const Arguments &Given) {
 }
 
 /// Without a size, NumPy's random functions give a number.
-static bool lacksSize(StringRef Name, const Maker &Rule, const Arguments &Given) {
+static bool lacksSize(StringRef Name, const Maker &Rule,
+                      const Arguments &Given) {
   const size_t At = Rule.DtypeAt == ByKeyword ? 0 : Rule.DtypeAt - 1;
   return Name.starts_with("random.") && !Given.find(At, "size") &&
          (At != 0 || Given.HasAllPositional);
@@ -131,7 +133,8 @@ static Value makeArray(Library From, StringRef Name, const Maker &Rule,
   if (lacksSize(Name, Rule, Given) || Given.find(ByKeyword, "out") ||
       (Rule.Otherwise == Default::Floating && First.Is != Value::Array))
     return {};
-  const size_t At = IsTorch || From == Library::PyCuda ? ByKeyword : Rule.DtypeAt;
+  const size_t At =
+      IsTorch || From == Library::PyCuda ? ByKeyword : Rule.DtypeAt;
   Value Made = Value::array(From, dtypeOf(Given.get(At, "dtype")));
   if (From == Library::PyCuda && Rule.Otherwise == Default::Float64OfShape)
     Made.Of = dtypeOf(Given.get(1, "dtype"));
@@ -152,8 +155,8 @@ static Value makeArray(Library From, StringRef Name, const Maker &Rule,
     return Made;
   if (Name == "array" || Rule.Otherwise == Default::Float64OfShape)
     Made.Life = std::make_shared<Lifetime>();
-  if (Rule.Otherwise == Default::Data && First.isSequence() && Made.Of.Size == 8 &&
-      Made.Of.Is == Type::Integer)
+  if (Rule.Otherwise == Default::Data && First.isSequence() &&
+      Made.Of.Size == 8 && Made.Of.Is == Type::Integer)
     Made.Ref = First.Ref;
   return Made;
 }
@@ -254,12 +257,11 @@ std::optional<Value> callArrayMethod(const Value &Self, StringRef Name,
 
 Value arrayAttribute(const Value &Self, StringRef Name) {
   if (Self.Is == Value::Dtype)
-    return Name == "type"       ? Self
-           : Name == "itemsize" ? Value::size()
-                                : Value();
+    return Name == "type" ? Self : Name == "itemsize" ? Value::size() : Value();
   if (Name == "shape")
     return Value::Shape;
-  if (Name == "ptr" && (Self.Is == Value::DeviceMemory || Self.From == Library::PyCuda)) {
+  if (Name == "ptr" &&
+      (Self.Is == Value::DeviceMemory || Self.From == Library::PyCuda)) {
     Value Made = Value::size();
     Made.IsAddress = Made.IsOnDevice = true;
     return Made;
@@ -277,7 +279,8 @@ Value arrayAttribute(const Value &Self, StringRef Name) {
     return Self.From == Library::Torch && !Self.Of.isKnown()
                ? Value()
                : Value(Value::Dtype, Self.Of);
-  if (Name == "size" || Name == "nbytes" || Name == "ndim" || Name == "itemsize")
+  if (Name == "size" || Name == "nbytes" || Name == "ndim" ||
+      Name == "itemsize")
     return Self.From == Library::PyCuda || Self.From == Library::Any
                ? Value()
                : Value::size();

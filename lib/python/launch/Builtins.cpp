@@ -2,6 +2,7 @@
 #include "lib/python/launch/Arrays.h"
 #include "lib/python/launch/Interpreter.h"
 #include "lib/python/launch/Texts.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 
 namespace path = llvm::sys::path;
@@ -9,14 +10,15 @@ namespace path = llvm::sys::path;
 namespace cujit::python::launch {
 
 static constexpr StringRef GiveFloats[] = {
-    "math.sqrt", "math.exp", "math.log", "math.log2", "math.log10", "math.sin",
-    "math.cos",  "math.tan", "math.pow", "math.fabs", "time.time",  "random.random",
-    "random.uniform"};
-static constexpr StringRef ChangeNothing[] = {
-    "print", "isinstance", "hasattr", "repr", "type", "sum", "any", "all", "id"};
-static constexpr StringRef KeepPath[] = {
-    "os.path.abspath", "os.path.realpath", "os.path.normpath",
-    "os.path.expanduser", "os.fspath"};
+    "math.sqrt", "math.exp",      "math.log",      "math.log2", "math.log10",
+    "math.sin",  "math.cos",      "math.tan",      "math.pow",  "math.fabs",
+    "time.time", "random.random", "random.uniform"};
+static constexpr StringRef ChangeNothing[] = {"print", "isinstance", "hasattr",
+                                              "repr",  "type",       "sum",
+                                              "any",   "all",        "id"};
+static constexpr StringRef KeepPath[] = {"os.path.abspath", "os.path.realpath",
+                                         "os.path.normpath",
+                                         "os.path.expanduser", "os.fspath"};
 
 static Value asPath(Value Text) {
   Text.IsPath = Text.Is == Value::Text;
@@ -48,8 +50,9 @@ std::optional<Value> Interpreter::callPathFunction(StringRef Name,
   if (Name == "pathlib.Path.cwd")
     return asPath(Value::text("."));
   if (Name == "os.path.dirname")
-    return First.exactText() ? Value::text(path::parent_path(*First.exactText()))
-                             : Value();
+    return First.exactText()
+               ? Value::text(path::parent_path(*First.exactText()))
+               : Value();
   if (Name == "os.path.split" && First.exactText())
     return sequence(Value::Tuple,
                     {Value::text(path::parent_path(*First.exactText())),
@@ -123,8 +126,8 @@ std::optional<Value> Interpreter::callIterator(StringRef Name,
   // Its numbers are integers, and how many does not matter.
   if (Name == "range" || Name == "xrange") {
     Value Made(Value::Shape);
-    return Given.Positional.size() == 1 || (First.IsNotNegative &&
-                                            Given.get(1).IsNotNegative)
+    return Given.Positional.size() == 1 ||
+                   (First.IsNotNegative && Given.get(1).IsNotNegative)
                ? Made
                : Value();
   }
@@ -134,8 +137,9 @@ std::optional<Value> Interpreter::callIterator(StringRef Name,
     for (Value &Item : Items) {
       Arguments One;
       One.Positional = {Item};
-      Item = callBuiltin(First.Name, One)
-                 .value_or(callArrayFunction(First.Name, One).value_or(Value()));
+      Item =
+          callBuiltin(First.Name, One)
+              .value_or(callArrayFunction(First.Name, One).value_or(Value()));
     }
     return sequence(Value::List, std::move(Items));
   }
@@ -150,7 +154,8 @@ std::optional<Value> Interpreter::callIterator(StringRef Name,
 static Value toInt(const Value &Given) {
   if (Given.isCode())
     return Given;
-  Value Made = Given.Is == Value::Int ? Given : Value::integer(Given.constant());
+  Value Made =
+      Given.Is == Value::Int ? Given : Value::integer(Given.constant());
   Made.MayBeNone = false;
   if (Given.Is == Value::DeviceMemory)
     Made.IsAddress = Made.IsOnDevice = true;
@@ -192,7 +197,8 @@ std::optional<Value> Interpreter::callBuiltin(StringRef Name,
   if (Name == "bool")
     return Value::boolean(First.truth());
   if (Name == "len")
-    return First.items() ? Value::integer(First.items()->size()) : Value::size();
+    return First.items() ? Value::integer(First.items()->size())
+                         : Value::size();
   if (Name == "min" || Name == "max")
     return extreme(Given, Name == "min");
   if (Name == "str" || Name == "bytes" || Name == "bytearray" ||

@@ -11,10 +11,10 @@ namespace cujit::python::launch {
 
 /// Decorators after which a call has the same arguments and result.
 static constexpr StringRef Transparent[] = {
-    "memoize",   "memoized",       "lru_cache", "cache",
-    "cached",    "no_grad",        "wraps",     "context_dependent_memoize",
-    "override",  "inference_mode", "final",     "memoize_method",
-    "annotate",  "abstractmethod", "profile",   "first_arg_dependent_memoize",
+    "memoize",  "memoized",       "lru_cache", "cache",
+    "cached",   "no_grad",        "wraps",     "context_dependent_memoize",
+    "override", "inference_mode", "final",     "memoize_method",
+    "annotate", "abstractmethod", "profile",   "first_arg_dependent_memoize",
     "setter"};
 
 Value Interpreter::defineFunction(Ast Node, llvm::ArrayRef<Ast> Decorators) {
@@ -33,8 +33,8 @@ Value Interpreter::defineFunction(Ast Node, llvm::ArrayRef<Ast> Decorators) {
     else if (Name.ends_with("property"))
       Made->Binds = Object::Property;
     else
-      Made->IsWrapped |= Name == "setter" ||
-                         !llvm::is_contained(Transparent, Name);
+      Made->IsWrapped |=
+          Name == "setter" || !llvm::is_contained(Transparent, Name);
   }
   if (F->IsClass)
     F->Function->Items.emplace_back(Value::Function, Made);
@@ -167,9 +167,9 @@ Value Interpreter::callValue(const Value &Callee, Arguments Given, Ast Call) {
     if (!Result)
       Result = callArrayFunction(Name, Given);
     if (Result && Result->Is == Value::Array && Result->Ref)
-      Result->Ref = sequence(Value::List, Result->Ref->Items,
-                             Result->Ref->IsComplete)
-                        .Ref;
+      Result->Ref =
+          sequence(Value::List, Result->Ref->Items, Result->Ref->IsComplete)
+              .Ref;
     if (Result)
       return *Result;
   }
@@ -189,8 +189,9 @@ void Interpreter::bindParameters(Object &Function, const Arguments &Given) {
       Rest.Ref->IsComplete = Given.HasAllKeywords;
       bind(Name, Rest);
     } else if (Each.text().starts_with("*")) {
-      const auto Rest = llvm::ArrayRef(Given.Positional)
-                            .drop_front(std::min(Next, Given.Positional.size()));
+      const auto Rest =
+          llvm::ArrayRef(Given.Positional)
+              .drop_front(std::min(Next, Given.Positional.size()));
       if (!Name.empty())
         bind(Name, sequence(Value::Tuple, Rest, Given.HasAllPositional));
       Next = ByKeyword;
@@ -239,8 +240,7 @@ Value Interpreter::enter(Object &Function, const Arguments &Given, Ast Call) {
     Result = {};
   F->IsRunning = false;
   F->Locals.clear();
-  if (!Body.text().contains("def") &&
-      !Body.text().contains("lambda"))
+  if (!Body.text().contains("def") && !Body.text().contains("lambda"))
     F->Ever.clear();
   Stack.pop_back();
   return Result;

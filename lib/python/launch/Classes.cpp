@@ -37,13 +37,12 @@ Value Interpreter::defineClass(Ast Node, llvm::ArrayRef<Ast> Decorators) {
     if (Base.Is == Value::Class)
       Made->Bases.push_back(Base.Ref);
     // Its attributes are fields, for which the body has only defaults.
-    Made->IsWrapped |= Base.Is == Value::Class
-                           ? Base.Ref->IsWrapped
-                           : llvm::any_of(std::array{"Enum", "Tuple", "Model",
-                                                     "Structure", "Union"},
-                                          [&](StringRef Word) {
-                                            return Each.text().ends_with(Word);
-                                          });
+    Made->IsWrapped |=
+        Base.Is == Value::Class
+            ? Base.Ref->IsWrapped
+            : llvm::any_of(
+                  std::array{"Enum", "Tuple", "Model", "Structure", "Union"},
+                  [&](StringRef Word) { return Each.text().ends_with(Word); });
   }
   const bool IsRoot = F->In == Main && Callers.empty();
   if (RootStart == 0)
@@ -111,7 +110,8 @@ std::optional<Value> Interpreter::assignedTo(Object &Class, StringRef Name) {
     return Value::cached();
   std::vector<Value> All;
   for (const Assignment &Each : Before.Attributes.lookup(Name))
-    if (!Each.Class || derives(Class, *Each.Class) || derives(*Each.Class, Class))
+    if (!Each.Class || derives(Class, *Each.Class) ||
+        derives(*Each.Class, Class))
       All.push_back(Each.Given);
   if (All.empty())
     return std::nullopt;
@@ -167,7 +167,8 @@ void Interpreter::setAttribute(const Value &Owner, StringRef Name,
       Stored = join(*Member, Given);
   }
   Instance.Entries[Name.str()] = Stored;
-  Instance.SetAt[Name.str()] = Instance.MadeAt < RootStart ? RootStart : ++Clock;
+  Instance.SetAt[Name.str()] =
+      Instance.MadeAt < RootStart ? RootStart : ++Clock;
 }
 
 Value Interpreter::attribute(const Value &Owner, StringRef Name, Ast Node) {

@@ -52,7 +52,8 @@ Value Interpreter::entry(const Value &Table, const Value &Key) {
   if (const auto Name = keyOf(Key)) {
     const auto Match = Own.Entries.find(*Name);
     // A table of kernels may grow, but its names keep their meaning.
-    if (Match != Own.Entries.end() && (Own.IsComplete || Match->second.isCode()))
+    if (Match != Own.Entries.end() &&
+        (Own.IsComplete || Match->second.isCode()))
       return Match->second;
     if (Match != Own.Entries.end())
       escape(Match->second);
@@ -80,7 +81,8 @@ void Interpreter::setEntry(Object &Table, const Value &Key,
     escape(Given);
     return;
   }
-  if (const auto [Slot, IsNew] = Table.Entries.try_emplace(*Name, Given); !IsNew)
+  if (const auto [Slot, IsNew] = Table.Entries.try_emplace(*Name, Given);
+      !IsNew)
     Slot->second = IsCertain ? Given : join(Slot->second, Given);
 }
 

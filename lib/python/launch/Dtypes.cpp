@@ -36,7 +36,8 @@ static constexpr Spelling Spellings[] = {
 static Type findType(llvm::function_ref<bool(const Spelling &)> Matches) {
   const Spelling *Found = llvm::find_if(Spellings, Matches);
   unsigned Size = 0;
-  if (Found == std::end(Spellings) || Found->Code.substr(1).getAsInteger(10, Size))
+  if (Found == std::end(Spellings) ||
+      Found->Code.substr(1).getAsInteger(10, Size))
     return {};
   switch (Found->Code.front()) {
   case 'b':
@@ -52,7 +53,8 @@ static Type findType(llvm::function_ref<bool(const Spelling &)> Matches) {
 
 static Type named(StringRef Name) {
   const std::string Word = (" " + Name + " ").str();
-  return findType([&](const Spelling &Each) { return Each.Names.contains(Word); });
+  return findType(
+      [&](const Spelling &Each) { return Each.Names.contains(Word); });
 }
 
 Type structType(char Code) {
@@ -65,9 +67,10 @@ Type ctypeOf(StringRef Name) {
   if (!Name.consume_front("ctypes.c_"))
     return {};
   const std::string Word = (" " + Name + " ").str();
-  return Name == "void_p" ? Type::pointer() : findType([&](const Spelling &Each) {
-    return Each.CtypesNames.contains(Word);
-  });
+  return Name == "void_p" ? Type::pointer()
+                          : findType([&](const Spelling &Each) {
+                              return Each.CtypesNames.contains(Word);
+                            });
 }
 
 Type dtypeOf(const Value &Given) {
@@ -115,8 +118,9 @@ Type elementOf(const Value &Data) {
   for (const Value &Row : *Data.items())
     for (const Value &Each : Row.items() ? llvm::ArrayRef(*Row.items()) : Row)
       Leaves.push_back(&Each);
-  if (Leaves.empty() ||
-      llvm::any_of(Leaves, [](const Value *Each) { return Each->isSequence(); }))
+  if (Leaves.empty() || llvm::any_of(Leaves, [](const Value *Each) {
+        return Each->isSequence();
+      }))
     return {};
   const Value *Widest = Leaves.front();
   for (const Value *Each : Leaves) {
@@ -142,7 +146,8 @@ Value convert(Type To, Value::Kind Is, const Value &Given) {
       Made.Real = *Given.constant();
     return Made;
   }
-  Made.IsAddress = To.Size == 8 && (Given.IsAddress || Given.Is == Value::DeviceMemory);
+  Made.IsAddress =
+      To.Size == 8 && (Given.IsAddress || Given.Is == Value::DeviceMemory);
   const std::optional<int64_t> Number = Given.constant();
   if (Number && (To.IsSigned ? llvm::isIntN(8 * To.Size, *Number)
                              : *Number >= 0 && To.Size != 0 &&
@@ -179,8 +184,9 @@ static Type promoted(const Value &Main, const Value &Other) {
 
 Value promote(StringRef Operator, const Value &Left, const Value &Right,
               bool IsPython2) {
-  const bool IsLeftMain = Left.Is == Value::Array ||
-                          (Left.Is == Value::Scalar && Right.Is != Value::Array);
+  const bool IsLeftMain =
+      Left.Is == Value::Array ||
+      (Left.Is == Value::Scalar && Right.Is != Value::Array);
   const Value &Main = IsLeftMain ? Left : Right;
   const Value &Other = IsLeftMain ? Right : Left;
   if (Main.Is != Value::Array && Main.Is != Value::Scalar)
@@ -197,8 +203,8 @@ Value promote(StringRef Operator, const Value &Left, const Value &Right,
   if (Operator == "@")
     return {};
   // With an array of another library, the result is that library's.
-  const bool StaysHome = Main.From != Library::NumPy || Other.isPythonNumber() ||
-                         Other.From == Library::NumPy;
+  const bool StaysHome = Main.From != Library::NumPy ||
+                         Other.isPythonNumber() || Other.From == Library::NumPy;
   Value Made = Value::array(StaysHome ? Main.From : Library::Any, Of);
   if (Main.Integer == 1 && (Other.Is != Value::Array || Other.Integer == 1) &&
       Other.isKnown())

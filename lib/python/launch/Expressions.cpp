@@ -146,7 +146,8 @@ Value Interpreter::comprehension(Ast Node) {
   auto Items = itemsOf(Iterable);
   const bool IsExact = Items && Parts.size() == 2 && Items->size() <= 64 &&
                        !isSpent() && !Node.is("set_comprehension");
-  Value Made = sequence(Body.is("pair") ? Value::Dict : Value::List, {}, IsExact);
+  Value Made =
+      sequence(Body.is("pair") ? Value::Dict : Value::List, {}, IsExact);
   const llvm::SaveAndRestore Branch(BranchStart,
                                     IsExact ? BranchStart : ++Clock);
   // Its variables are its own, and keep nothing alive.

@@ -40,8 +40,7 @@ bool mayLaunch(const Tree &Source) {
 
 void findLaunches(const Tree &Source, ir::Unit &Unit, ir::Workspace *Files,
                   kernel::Uses &Found) {
-  if (mayLaunch(Source))
-    Interpreter(Unit, Files, Found).run(Source);
+  Interpreter(Unit, Files, Found).run(Source);
 }
 
 void Interpreter::run(const Tree &Source) {
@@ -150,8 +149,8 @@ void Interpreter::runRoot(Object &Function, Object *Class) {
   }
   // A method that the class overrides runs only if that calls it.
   const StringRef Name = Function.Definition.field("name").text();
-  const bool IsOverridden = Class && Function.Owner != Class &&
-                            Class->Entries.count(Name) != 0;
+  const bool IsOverridden =
+      Class && Function.Owner != Class && Class->Entries.count(Name) != 0;
   const Mark Start = mark();
   if (!IsOverridden || Name != "__init__")
     enter(Function, Given, Ast());

@@ -93,7 +93,8 @@ Value Interpreter::join(const Value &Left, const Value &Right, unsigned Depth) {
     // NumPy stands in where there is no GPU, and then nothing is launched.
     if (Left.names("numpy") && Right.names("cupy"))
       return Right;
-    if (Left.Name != Right.Name && !(Left.names("cupy") && Right.names("numpy")))
+    if (Left.Name != Right.Name &&
+        !(Left.names("cupy") && Right.names("numpy")))
       return Left.Name.starts_with("cuda.") && Right.Name.starts_with("cuda.")
                  ? Left
                  : Value();

@@ -55,7 +55,8 @@ static HostValue converted(const Value &Given, Type To) {
   return Made;
 }
 
-static void addArguments(Launch &Made, llvm::ArrayRef<Value> Given, bool IsAll) {
+static void addArguments(Launch &Made, llvm::ArrayRef<Value> Given,
+                         bool IsAll) {
   for (const Value &Each : Given)
     Made.Arguments.push_back(hostValue(Each));
   Made.HasAllArguments = IsAll;
@@ -67,9 +68,8 @@ static kernel::Extents extentsOf(const Value &Given) {
   kernel::Extents Made;
   if (Given.items() && Given.items()->size() <= 3)
     for (size_t Axis = 0; Axis < 3; ++Axis)
-      Made[Axis] = Axis < Given.items()->size()
-                       ? (*Given.items())[Axis].constant()
-                       : 1;
+      Made[Axis] =
+          Axis < Given.items()->size() ? (*Given.items())[Axis].constant() : 1;
   return Made;
 }
 
@@ -96,11 +96,13 @@ Launch Interpreter::startLaunch(const Value &Kernel, StringRef Api,
 void Interpreter::record(Launch Made, Ast Call) {
   if (!describe(Made, Call))
     return;
-  const StringRef Preferred = Made.Through == Interface::CuPy ? "cupy" : "numpy";
+  const StringRef Preferred =
+      Made.Through == Interface::CuPy ? "cupy" : "numpy";
   for (const Frame *Scope = F; Scope; Scope = Scope->Outer)
     for (const auto &[Name, Bound] : Scope->Ever)
       if ((Bound.names(Preferred) ||
-           (Made.NumPy.empty() && (Bound.names("numpy") || Bound.names("cupy")))) &&
+           (Made.NumPy.empty() &&
+            (Bound.names("numpy") || Bound.names("cupy")))) &&
           !Bound.MayBeNone && lookUp(Name).names(Bound.Name))
         Made.NumPy = Name;
   Found.Launches.push_back(std::move(Made));
@@ -138,11 +140,11 @@ static std::optional<std::vector<Type>> formatOf(const Value &Format) {
                                           : llvm::ArrayRef<Value>()) {
     const StringRef Code = Each.exactText().value_or("");
     // PyCUDA takes whatever is not one of NumPy's numbers for a pointer.
-    const bool IsNumber = Each.Name.starts_with("numpy.") &&
-                          dtypeOf(Each).Is != Type::Bool &&
-                          !Each.names("numpy.int") && !Each.names("numpy.float");
-    Types.push_back(Code.size() == 1 ? structType(Code.front())
-                    : IsNumber       ? dtypeOf(Each)
+    const bool IsNumber =
+        Each.Name.starts_with("numpy.") && dtypeOf(Each).Is != Type::Bool &&
+        !Each.names("numpy.int") && !Each.names("numpy.float");
+    Types.push_back(Code.size() == 1         ? structType(Code.front())
+                    : IsNumber               ? dtypeOf(Each)
                     : Each.Is == Value::None ? Type::pointer()
                                              : Type());
   }
@@ -187,8 +189,8 @@ void Interpreter::launchPrepared(const Value &Kernel, StringRef Name,
 void Interpreter::launchCore(const Arguments &Given, Ast Call) {
   // Before 0.2 the kernel came first, and the stream with the configuration.
   const bool IsOld = Given.get(0).Is == Value::Kernel;
-  Launch Made =
-      startLaunch(Given.get(IsOld ? 0 : 2), "cuda.core.launch", Interface::Core);
+  Launch Made = startLaunch(Given.get(IsOld ? 0 : 2), "cuda.core.launch",
+                            Interface::Core);
   if (const Value Config = Given.get(1); Config.Is == Value::Settings) {
     Arguments Fields;
     Fields.HasAllKeywords = Config.Ref->IsComplete;
@@ -238,12 +240,13 @@ void Interpreter::addAddresses(Launch &Made, const Object &List) {
                          (Held->Is == Value::Array && Held->Integer == 1);
       Item = converted({}, IsOne ? Held->Of : Type());
       // An address is kept in an integer.
-      const Value &Content =
-          Held->Ref && Held->Ref->Items.size() == 1 ? Held->Ref->Items[0] : *Held;
+      const Value &Content = Held->Ref && Held->Ref->Items.size() == 1
+                                 ? Held->Ref->Items[0]
+                                 : *Held;
       Item.IsAddress = Content.IsAddress;
       if (Held->Life && !Held->Life->MayBeHeld && !isReachable(*Held->Life))
-        Item.FreedAt =
-            Held->Life->DroppedAt.isValid() ? Held->Life->DroppedAt : Address.Where;
+        Item.FreedAt = Held->Life->DroppedAt.isValid() ? Held->Life->DroppedAt
+                                                       : Address.Where;
     }
     Item.Where = Address.Where;
   }
@@ -267,7 +270,8 @@ static HostValue declared(const Value &Given, const Value &As) {
 void Interpreter::launchBinding(StringRef Name, const Arguments &Given,
                                 Ast Call) {
   const bool IsEx = Name.ends_with("Ex");
-  Launch Made = startLaunch(Given.get(IsEx ? 1 : 0, "f"), Name, Interface::Addresses);
+  Launch Made =
+      startLaunch(Given.get(IsEx ? 1 : 0, "f"), Name, Interface::Addresses);
   Made.IsHip = Name.starts_with("hip");
   for (size_t Axis = 0; Axis < 3 && !IsEx; ++Axis) {
     const std::string Ending = std::string("Dim") + "XYZ"[Axis];
@@ -291,7 +295,8 @@ void Interpreter::launchBinding(StringRef Name, const Arguments &Given,
     Made.HasAllArguments = IsNull(Extra);
   } else if (List.Is == Value::Array && List.Ref) {
     addAddresses(Made, *List.Ref);
-  } else if (Pair && Pair->size() == 2 && (*Pair)[0].isSequence() && !Made.IsHip) {
+  } else if (Pair && Pair->size() == 2 && (*Pair)[0].isSequence() &&
+             !Made.IsHip) {
     Made.Through = Interface::BindingsTuple;
     const Value &Types = (*Pair)[1];
     for (const auto &[Index, Each] : llvm::enumerate((*Pair)[0].Ref->Items))

@@ -40,9 +40,10 @@ static Value arithmetic(StringRef Operator, const Value &Left,
     return IsPython2 ? Value::Unknown : Value::Float;
   if ((Operator == "**" && !Right.IsNotNegative) || Widest == Value::Bool)
     return {};
-  Value Made = Value::integer(Left.Integer && Right.Integer
-                                  ? fold(Operator, *Left.Integer, *Right.Integer)
-                                  : std::nullopt);
+  Value Made =
+      Value::integer(Left.Integer && Right.Integer
+                         ? fold(Operator, *Left.Integer, *Right.Integer)
+                         : std::nullopt);
   Made.IsNotNegative |=
       Left.IsNotNegative && Right.IsNotNegative && Operator != "-";
   if (Left.IsAddress != Right.IsAddress && Operator == "+") {
@@ -75,7 +76,8 @@ Value Interpreter::binary(StringRef Operator, const Value &Left,
                        : Operator == "*" && Right.Is == Value::Int &&
                              Right.Integer && *Right.Integer <= 64)) {
     Value Made = sequence(Left.Is, {});
-    for (int64_t Times = Operator == "*" ? *Right.Integer : 1; Times > 0; --Times)
+    for (int64_t Times = Operator == "*" ? *Right.Integer : 1; Times > 0;
+         --Times)
       extend(*Made.Ref, Left, /*IsCertain=*/true);
     if (Operator == "+")
       extend(*Made.Ref, Right, /*IsCertain=*/true);

@@ -9,8 +9,8 @@ using cujit::kernel::Source;
 namespace cujit::python::launch {
 
 /// Adds each string of the list at that place, if one is given.
-static void addStrings(kernel::Strings &To, const Arguments &Given, size_t Index,
-                       StringRef Keyword, StringRef Prefix = "") {
+static void addStrings(kernel::Strings &To, const Arguments &Given,
+                       size_t Index, StringRef Keyword, StringRef Prefix = "") {
   if (Given.lacks(Index, Keyword))
     return;
   const Value List = Given.get(Index, Keyword);
@@ -86,7 +86,8 @@ void Interpreter::amend(const Value &Code,
 /// False if the call is not one to report on.
 bool Interpreter::describe(kernel::Call &Record, Ast Call) {
   const Ast Callee = Call.field("function");
-  Record.Where = span(Callee.is("attribute") ? Callee.field("attribute") : Callee);
+  Record.Where =
+      span(Callee.is("attribute") ? Callee.field("attribute") : Callee);
   Record.Whole = span(Call);
   Record.Function =
       F->Function ? F->Function->Definition.field("name").text() : "<module>";
@@ -113,9 +114,8 @@ Value Interpreter::lookUpKernel(const Value &Image, const Value &Name,
   return Made;
 }
 
-std::optional<Value> Interpreter::callCompiler(StringRef Name,
-                                               const Arguments &Given,
-                                               Ast Call) {
+std::optional<Value>
+Interpreter::callCompiler(StringRef Name, const Arguments &Given, Ast Call) {
   const StringRef Package = Name.split('.').first;
   const StringRef Last = Name.rsplit('.').second;
   Source Settings;
@@ -137,9 +137,9 @@ std::optional<Value> Interpreter::callCompiler(StringRef Name,
     const Value Image = Finish(
         Value::Image, Given.get(0, Last.starts_with("Raw") ? "code" : "source"),
         Interface::CuPy, IsKernel ? "cupy.RawKernel" : "cupy.RawModule");
-    return IsKernel
-               ? lookUpKernel(Image, Given.get(1, "name"), NamedBy::Symbol, Call)
-               : Image;
+    return IsKernel ? lookUpKernel(Image, Given.get(1, "name"), NamedBy::Symbol,
+                                   Call)
+                    : Image;
   }
   if (Package == "pycuda" && Last.ends_with("SourceModule")) {
     const bool IsDynamic = Last != "SourceModule";
@@ -167,8 +167,10 @@ std::optional<Value> Interpreter::callCompiler(StringRef Name,
   if (Last == "Program") {
     if (!Given.lacks(2, "options"))
       addProgramOptions(Settings.Options, Given.get(2, "options"));
-    const bool IsSource =
-        Given.get(1, "code_type").exactText().value_or("").equals_insensitive("c++");
+    const bool IsSource = Given.get(1, "code_type")
+                              .exactText()
+                              .value_or("")
+                              .equals_insensitive("c++");
     return Finish(Value::Program, IsSource ? Given.get(0, "code") : Value(),
                   Interface::Core, "cuda.core.launch");
   }
@@ -204,10 +206,12 @@ Value Interpreter::callCodeMethod(const Value &Self, StringRef Name,
     });
     return Made;
   }
-  if (Self.Is == Value::Image && (Name == "get_function" || Name == "get_kernel"))
+  if (Self.Is == Value::Image &&
+      (Name == "get_function" || Name == "get_kernel"))
     return lookUpKernel(Self, Given.get(0, "name"),
-                        Self.Ref->Through == Interface::PyCuda ? NamedBy::Symbol
-                                                               : NamedBy::Either,
+                        Self.Ref->Through == Interface::PyCuda
+                            ? NamedBy::Symbol
+                            : NamedBy::Either,
                         Call);
   if (Self.isCode())
     return Name == "decode" || Name == "encode" || Name == "tobytes" ? Self
@@ -223,8 +227,8 @@ Value Interpreter::callCodeMethod(const Value &Self, StringRef Name,
   return Made;
 }
 
-std::optional<Value> Interpreter::callBinding(StringRef Name,
-                                              const Arguments &Given, Ast Call) {
+std::optional<Value>
+Interpreter::callBinding(StringRef Name, const Arguments &Given, Ast Call) {
   auto Result = [&](const Value &Made) {
     Value Pair = sequence(Value::Tuple, {{}, Made});
     Pair.IsResult = true;
@@ -240,12 +244,14 @@ std::optional<Value> Interpreter::callBinding(StringRef Name,
     return Name == "CUdeviceptr" ? std::optional(Pointer) : std::nullopt;
   if (Does == "CreateProgram") {
     Source Settings;
-    Settings.ReadBy = IsHip ? kernel::Compiler::Hiprtc : kernel::Compiler::Nvrtc;
+    Settings.ReadBy =
+        IsHip ? kernel::Compiler::Hiprtc : kernel::Compiler::Nvrtc;
     Settings.NameExpressions.Complete = true;
     const Value Texts = Given.get(3, "headers");
     const Value Titles = Given.get(4, "includeNames");
     if (Texts.items() && Titles.items())
-      for (const auto &[Text, Title] : llvm::zip(*Texts.items(), *Titles.items()))
+      for (const auto &[Text, Title] :
+           llvm::zip(*Texts.items(), *Titles.items()))
         if (Text.Is == Value::Text && Title.exactText())
           Settings.Headers[Title.exactText()->str()] = *Text.String;
     return Result(code(Value::Program, Given.get(0, "src"), Settings));

@@ -55,7 +55,8 @@ void Interpreter::importNames(Ast Statement) {
   if (From && !StringRef(Prefix).ends_with("."))
     Prefix += '.';
   const auto Parts = Statement.children();
-  for (const Ast Item : llvm::drop_begin(Parts, From && !Parts.empty() ? 1 : 0)) {
+  for (const Ast Item :
+       llvm::drop_begin(Parts, From && !Parts.empty() ? 1 : 0)) {
     const StringRef First = Item.text().split('.').first;
     if (Item.is("wildcard_import"))
       F->In->StarImports.push_back(keep(Prefix));
@@ -181,7 +182,8 @@ Value Interpreter::readFile(const Value &Path) {
   if (Main->Source->Cells) {
     unsigned Writers = 0;
     for (const Notebook::MagicCell &Cell : Main->Source->Cells->magicCells())
-      if (!Cell.File.empty() && path::filename(Cell.File) == path::filename(*Name))
+      if (!Cell.File.empty() &&
+          path::filename(Cell.File) == path::filename(*Name))
         Result = ++Writers == 1 ? TextAt(Cell.Body, Main->Path, Cell.Begin)
                                 : Value();
     if (Writers != 0)
@@ -191,7 +193,8 @@ Value Interpreter::readFile(const Value &Path) {
   std::vector<std::string> Candidates;
   const std::vector<StringRef> Folders = foldersAbove(Main->Path);
   for (const StringRef Folder : Folders) {
-    const std::string Full = joined(path::is_absolute(*Name) ? "" : Folder, *Name);
+    const std::string Full =
+        joined(path::is_absolute(*Name) ? "" : Folder, *Name);
     if (StringRef(Full).starts_with(Folders.back().str() + "/") &&
         isSmallFile(Full) && !llvm::is_contained(Candidates, Full))
       Candidates.push_back(Full);

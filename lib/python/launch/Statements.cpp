@@ -170,7 +170,8 @@ static bool isSameKnowledge(const Value &Left, const Value &Right) {
   return Left.Is == Right.Is && Left.Of == Right.Of &&
          Left.Integer == Right.Integer && Left.Real == Right.Real &&
          Left.From == Right.From && Left.IsNotNegative == Right.IsNotNegative &&
-         (!Left.String || Left.String->Characters == Right.String->Characters) &&
+         (!Left.String ||
+          Left.String->Characters == Right.String->Characters) &&
          (!Left.isCode() || !Left.Ref->Code.From == !Right.Ref->Code.From) &&
          (!Left.isSequence() ||
           (Left.Ref->IsComplete == Right.Ref->IsComplete &&
@@ -260,7 +261,7 @@ void Interpreter::tryStatement(Ast Node) {
 }
 
 void Interpreter::withStatement(Ast Node) {
-  const SaveAndRestore Expecting(ExpectsFailure);
+  SaveAndRestore Expecting(ExpectsFailure);
   for (const Ast Item : Node.child(0).children()) {
     const Ast Manager = Item.field("value").withoutParentheses();
     const bool IsNamed = Manager.is("as_pattern");
@@ -291,9 +292,9 @@ void Interpreter::unpack(Ast Target, const Value &Given) {
       assign(Parts[Index].child(0), {});
     } else if (Items && (HasStar ? Items->size() + 1 >= Parts.size()
                                  : Items->size() == Parts.size())) {
-      assign(Parts[Index],
-             (*Items)[IsAfterStar ? Items->size() + Index - Parts.size()
-                                  : Index]);
+      assign(
+          Parts[Index],
+          (*Items)[IsAfterStar ? Items->size() + Index - Parts.size() : Index]);
     } else {
       // A checker may have left a binding's result in a tuple.
       assign(Parts[Index], Given.isCode() ? Given : anyItem(Given));
@@ -315,7 +316,8 @@ void Interpreter::assign(Ast Target, const Value &Given) {
     const Ast Owner = Target.field("object");
     const Value Changed = evaluate(Owner);
     if (Changed.Is == Value::Array || Changed.Is == Value::Ctypes) {
-      Value Loose(Changed.Is, Target.lastName() == "dtype" ? Type() : Changed.Of);
+      Value Loose(Changed.Is,
+                  Target.lastName() == "dtype" ? Type() : Changed.Of);
       Loose.From = Changed.From;
       assign(Owner, Loose);
     } else {

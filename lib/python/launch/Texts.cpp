@@ -141,13 +141,15 @@ Value percentFormat(const Text &Format, const Value &Given) {
       Item = entryOf(Given, Rest.split(')').first);
       Rest = Rest.split(')').second;
     } else if (Given.Is == Value::Tuple) {
-      Item = Index < Given.Ref->Items.size() ? Given.Ref->Items[Index] : Value();
+      Item =
+          Index < Given.Ref->Items.size() ? Given.Ref->Items[Index] : Value();
       ++Index;
     }
     const StringRef Conversion = Rest.ltrim("0123456789.+-# lh");
     if (Conversion.empty() || !llvm::isAlpha(Conversion.front()))
       return 0;
-    appendShown(Made, StringRef("sdiu").contains(Rest.front()) ? Item : Value());
+    appendShown(Made,
+                StringRef("sdiu").contains(Rest.front()) ? Item : Value());
     return Field.size() - Conversion.size() + 1;
   });
 }

@@ -96,7 +96,9 @@ struct Value {
   bool isSequence() const { return Is == Tuple || Is == List; }
   bool isPythonNumber() const { return Is >= Bool && Is <= Complex; }
   bool isCode() const { return Is >= Program; }
-  bool names(StringRef Dotted) const { return Is == External && Name == Dotted; }
+  bool names(StringRef Dotted) const {
+    return Is == External && Name == Dotted;
+  }
   /// The characters of a text without holes.
   std::optional<StringRef> exactText() const;
   /// The constant of an integer of any library.
@@ -127,7 +129,7 @@ struct Object {
   Frame *Outer = nullptr;
   Names Defaults;
   enum : uint8_t { Plain, Static, OfClass, Property } Binds = Plain;
-  bool IsWrapped = false; ///< By a decorator that may do anything.
+  bool IsWrapped = false;  ///< By a decorator that may do anything.
   Object *Owner = nullptr; ///< The class of an instance or a method.
   std::vector<Object *> Bases;
   /// The `self` of a method whose caller is not in view.
