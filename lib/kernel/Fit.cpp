@@ -58,10 +58,9 @@ static Outcome judgeElements(const HostValue &Given, const Type &Wanted) {
     return {};
   // Kernels move narrow data in wide words, and 16-bit floats travel as
   // integers where NumPy has no type for them.
-  const bool IsWord = Wanted.Lanes > 1 ? Held.laneSize() < Wanted.laneSize() ||
-                                             !Floats
-                                       : !Floats && !Wanted.IsSigned &&
-                                             Held.Size == 1;
+  const bool IsWord = Wanted.Lanes > 1
+                          ? Held.laneSize() < Wanted.laneSize() || !Floats
+                          : !Floats && !Wanted.IsSigned && Held.Size == 1;
   const bool IsBits = Held.Size == 2 && Wanted.laneSize() == 2;
   return fails(Misfit::OtherElements, IsCast || IsWord || IsBits);
 }
@@ -99,7 +98,8 @@ static Outcome judgeNumbers(const HostValue &Given, const Passed &Sent,
   // Zero has the same bits in every type.
   const bool IsZero = (Given.Integer == 0 || Given.Is == HostValue::None) &&
                       (As.Size >= Wanted.Size || Sent.After == Beyond::Zeros);
-  const bool IsBits = As.Size == Wanted.Size && Given.Is != HostValue::PythonInt &&
+  const bool IsBits = As.Size == Wanted.Size &&
+                      Given.Is != HostValue::PythonInt &&
                       Given.Is != HostValue::PythonFloat &&
                       (As.Size == 2 || As.Lanes != Wanted.Lanes);
   return fails(Misfit::Misread, IsZero || IsBits);
@@ -113,8 +113,8 @@ static Outcome judge(const HostValue &Given, const Passed &Sent,
   if (Sent.Is == Passed::Refused)
     return fails(Misfit::Refused);
   // An array of one address is a way to pass a pointer.
-  const bool MayBeAddress = !Sent.As.isKnown() || (Sent.As.Is == Type::Integer &&
-                                                   Sent.As.Size == 8);
+  const bool MayBeAddress =
+      !Sent.As.isKnown() || (Sent.As.Is == Type::Integer && Sent.As.Size == 8);
   if (Given.Is == HostValue::HostArray && Sent.Is != Passed::Unknown &&
       Own.Is == Type::Pointer && (!MayBeAddress || Given.Elements > 1))
     return fails(Misfit::HostArray);
@@ -123,7 +123,8 @@ static Outcome judge(const HostValue &Given, const Passed &Sent,
   if (Own.Is == Type::Record || Sent.As.Is == Type::Record) {
     if (!Own.Size || !Sent.As.Size || Sent.As.Size > Own.Size ||
         Sent.After == Beyond::Packed)
-      return {Own.Size && Own.Size == Sent.As.Size ? Outcome::Fits : Outcome::Unknown};
+      return {Own.Size && Own.Size == Sent.As.Size ? Outcome::Fits
+                                                   : Outcome::Unknown};
     return Sent.As.Size == Own.Size
                ? Outcome()
                : fails(Misfit::TooNarrow, Sent.After == Beyond::Zeros);
@@ -168,7 +169,8 @@ static void record(Fit &Result, const Outcome &Found, size_t Argument,
     Result.WhyUnknown =
         Wanted.Own.isKnown() &&
                 (Wanted.Own.Is != Type::Pointer || Wanted.Pointee.isKnown())
-            ? "the type of argument " + std::to_string(Argument + 1) + " is not known"
+            ? "the type of argument " + std::to_string(Argument + 1) +
+                  " is not known"
             : "the type of '" + Wanted.Spelling + "' is not known";
 }
 
@@ -195,12 +197,14 @@ static void fitBuffer(const Launch &Call, const Signature &Kernel,
       return;
   }
   if (!Result.Bytes || !Call.BufferSize)
-    Result.WhyUnknown = "the length of the buffer cannot be held against the parameters";
+    Result.WhyUnknown =
+        "the length of the buffer cannot be held against the parameters";
   // Only NVIDIA's driver is known to refuse a longer one.
   else if (Call.BufferSize < Result.Bytes ||
            (Call.BufferSize > Result.Bytes && !Call.IsHip))
-    Result.Misfits.assign({{Call.BufferSize < Result.Bytes ? Misfit::BufferTooShort
-                                                          : Misfit::BufferTooLong}});
+    Result.Misfits.assign(
+        {{Call.BufferSize < Result.Bytes ? Misfit::BufferTooShort
+                                         : Misfit::BufferTooLong}});
 }
 
 static void fitEach(const Launch &Call, const Signature &Kernel,
@@ -210,17 +214,25 @@ static void fitEach(const Launch &Call, const Signature &Kernel,
   for (const HostValue &Each : Call.Arguments) {
     Sent.push_back(marshal(Call.Through, Each));
     // PyCUDA does not align what it takes from an array.
-    Types.push_back(Sent.back().Is == Passed::Value && Each.Is != HostValue::HostArray
+    Types.push_back(Sent.back().Is == Passed::Value &&
+                            Each.Is != HostValue::HostArray
                         ? Sent.back().As
                         : Type());
   }
-  const Layout Offsets = layOut(Types);
+  if (Call.Through == Interface::HipTuple)
+    for (Type &Each : Types)
+      Each.Alignment = std::min(Each.Size, 8U);
+  Layout Offsets = layOut(Types);
+  // Only NVIDIA's driver is known to refuse a longer buffer.
+  if (Call.IsHip && Offsets.size() > Types.size() && Result.Bytes)
+    Offsets.back() = std::min<uint64_t>(Offsets.back(), *Result.Bytes);
   bool IsInStep = packs(Call.Through);
   for (size_t I = 0; I < std::min(Sent.size(), Kernel.Parameters.size()); ++I) {
     const Parameter &Each = Kernel.Parameters[I];
     Outcome Found = judge(Call.Arguments[I], Sent[I], Each);
     if (IsInStep && Types[I].Size && Each.Own.Size)
-      Found = judgePlace(Found, I, Offsets, Wanted, Types[I].Size == Each.Own.Size);
+      Found =
+          judgePlace(Found, I, Offsets, Wanted, Types[I].Size == Each.Own.Size);
     IsInStep &= Found.Is != Outcome::Fails;
     record(Result, Found, I, I, Kernel);
   }
@@ -245,8 +257,8 @@ Fit fitOf(const Launch &Call, const Signature &Kernel) {
       packs(Call.Through) &&
       llvm::any_of(llvm::zip(Call.Arguments, Types), [](const auto &Pair) {
         const auto &[Value, Own] = Pair;
-        return Own.Is != Type::Pointer &&
-               (Value.Is == HostValue::HostArray || Value.Of.Is == Type::Record);
+        return Own.Is != Type::Pointer && (Value.Is == HostValue::HostArray ||
+                                           Value.Of.Is == Type::Record);
       });
   if (Call.Through == Interface::Buffer)
     fitBuffer(Call, Kernel, Wanted, Result);
