@@ -62,9 +62,9 @@ const Wrapper *Recognizer::findWrapper(StringRef QualifiedName) const {
   return nullptr;
 }
 
-/// Calls \p Test on the rest of the text wherever "nv", "cuA" to "cuO", "cud",
-/// "cup" or "hip" starts, as every name of interest does, until it returns
-/// true. Most of an audit is spent here, so sixteen places are tried at once.
+/// Calls \p Test on the rest of the text wherever "nv", "cuL", "cuM", "cud.L"
+/// or "hip" starts, as every name of interest does, until it returns true. Most
+/// of an audit is spent here, so sixteen places are tried at once.
 template <typename Predicate>
 static bool anyStart(StringRef Text, Predicate Test) {
   using Block = char __attribute__((vector_size(16)));
@@ -74,13 +74,13 @@ static bool anyStart(StringRef Text, Predicate Test) {
     return Bytes;
   };
   size_t At = 0;
-  for (; At + sizeof(Block) + 2 <= Text.size(); At += sizeof(Block)) {
+  for (; At + sizeof(Block) + 4 <= Text.size(); At += sizeof(Block)) {
     const Block A = Load(At);
     const Block B = Load(At + 1);
     const Block C = Load(At + 2);
     const auto Starts = ((A == 'n') & (B == 'v')) |
-                        ((A == 'c') & (B == 'u') &
-                         (((C & ~0xF) == '@') | (C == 'p') | (C == 'd'))) |
+                        ((A == 'c') & (B == 'u') & ((C | 1) == 'M')) |
+                        ((A == 'c') & (C == 'd') & (Load(At + 4) == 'L')) |
                         ((A == 'h') & (B == 'i') & (C == 'p'));
     uint64_t Halves[2];
     std::memcpy(Halves, &Starts, sizeof(Halves));
@@ -113,23 +113,6 @@ static bool startsWithFunction(StringRef Text) {
 }
 
 bool Recognizer::isMentionedIn(StringRef Text) const {
-  return scan(Text, /*IsPython=*/false);
-}
-
-bool Recognizer::isMentionedInPython(StringRef Text) const {
-  return scan(Text, /*IsPython=*/true);
-}
-
-/// Whether \p Rest, a tail of \p Text, starts in the name of a library that
-/// launches kernels.
-static bool isInLauncher(StringRef Text, StringRef Rest) {
-  return Rest.starts_with("cupy") || Rest.starts_with("cuda.core") ||
-         Rest.starts_with("cuda import core") ||
-         (Rest.starts_with("cuda") &&
-          Text.drop_back(Rest.size()).ends_with("py"));
-}
-
-bool Recognizer::scan(StringRef Text, bool IsPython) const {
   const llvm::ArrayRef<LibraryInfo> Libraries = libraries();
   bool NamesModule = false;
   if (anyStart(Text, [&](StringRef Rest) {
@@ -137,8 +120,7 @@ bool Recognizer::scan(StringRef Text, bool IsPython) const {
           for (const LibraryInfo &Lib : Libraries)
             NamesModule |=
                 !Lib.SnakeModule.empty() && Rest.starts_with(Lib.SnakeModule);
-        return startsWithFunction(Rest) ||
-               (IsPython && isInLauncher(Text, Rest));
+        return startsWithFunction(Rest);
       }))
     return true;
   if (NamesModule && Text.contains("bindings"))

@@ -31,13 +31,7 @@ public:
   /// A quick test of whether a file is worth parsing.
   bool isMentionedIn(llvm::StringRef Text) const;
 
-  /// The same for Python that may launch kernels through CuPy, PyCUDA or
-  /// cuda.core.
-  bool isMentionedInPython(llvm::StringRef Text) const;
-
 private:
-  bool scan(llvm::StringRef Text, bool IsPython) const;
-
   std::map<std::string, Wrapper, std::less<>> Wrappers;
 };
 

@@ -1,4 +1,5 @@
 #include "tools/audit/Files.h"
+#include "lib/api/Launchers.h"
 #include "lib/files/Archived.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
@@ -117,8 +118,8 @@ llvm::Expected<StringRef> Reader::read(const std::string &Path) {
 llvm::Expected<Screening> screen(StringRef Text, Language Kind,
                                  const api::Recognizer &Names) {
   auto IsMentionedIn = [&](StringRef Code) {
-    return isPythonFamily(Kind) ? Names.isMentionedInPython(Code)
-                                : Names.isMentionedIn(Code);
+    return Names.isMentionedIn(Code) ||
+           (isPythonFamily(Kind) && api::namesLauncher(Code));
   };
   const bool IsWide = isWideText(Text);
   if (IsWide) {
