@@ -12,17 +12,18 @@ static bool isLauncherAt(StringRef Text, size_t At) {
   return Rest.starts_with("cupy") || Rest.starts_with("cuda.core") ||
          Rest.starts_with("cuda import core") ||
          Rest.starts_with("cuLaunchKernel") ||
+         (Rest.starts_with("l__") && Before.ends_with("__globa")) ||
          (Rest.starts_with("cuda") && Before.ends_with("py"));
 }
 
 bool namesLauncher(StringRef Text) {
-  // Every Python file of an audit comes here, so "cu" is sought at sixteen
-  // places at once.
+  // Every Python file of an audit comes here, so "cu" and "l_" are sought at
+  // sixteen places at once.
   using Block = char __attribute__((vector_size(16)));
   size_t At = 0;
   auto TestUpTo = [&](size_t End) {
     for (; At < End; ++At)
-      if (Text[At] == 'c' && isLauncherAt(Text, At))
+      if ((Text[At] == 'c' || Text[At] == 'l') && isLauncherAt(Text, At))
         return true;
     return false;
   };
@@ -31,7 +32,8 @@ bool namesLauncher(StringRef Text) {
     Block Second;
     std::memcpy(&First, Text.data() + At, sizeof(Block));
     std::memcpy(&Second, Text.data() + At + 1, sizeof(Block));
-    const auto Starts = (First == 'c') & (Second == 'u');
+    const auto Starts =
+        ((First == 'c') & (Second == 'u')) | ((First == 'l') & (Second == '_'));
     uint64_t Halves[2];
     std::memcpy(Halves, &Starts, sizeof(Halves));
     if ((Halves[0] | Halves[1]) == 0)

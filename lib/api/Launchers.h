@@ -6,7 +6,8 @@
 
 namespace cujit::api {
 
-/// A quick test for CuPy, PyCUDA, cuda.core and the bindings' launches.
+/// A quick test for CuPy, PyCUDA, cuda.core, the bindings' launches, or a
+/// kernel's source.
 bool namesLauncher(llvm::StringRef Text);
 
 } // namespace cujit::api

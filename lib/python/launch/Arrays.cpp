@@ -256,6 +256,8 @@ std::optional<Value> callArrayMethod(const Value &Self, StringRef Name,
 }
 
 Value arrayAttribute(const Value &Self, StringRef Name) {
+  if (Self.Is == Value::Dtype && Name == "name")
+    return dtypeName(Self.Of);
   if (Self.Is == Value::Dtype)
     return Name == "type" ? Self : Name == "itemsize" ? Value::size() : Value();
   if (Name == "shape")
@@ -275,10 +277,11 @@ Value arrayAttribute(const Value &Self, StringRef Name) {
   }
   if (Self.Is != Value::Array && Self.Is != Value::Scalar)
     return {};
-  if (Name == "dtype")
-    return Self.From == Library::Torch && !Self.Of.isKnown()
-               ? Value()
-               : Value(Value::Dtype, Self.Of);
+  if (Name == "dtype") {
+    Value Made(Value::Dtype, Self.Of);
+    Made.From = Self.From;
+    return Made;
+  }
   if (Name == "size" || Name == "nbytes" || Name == "ndim" ||
       Name == "itemsize")
     return Self.From == Library::PyCuda || Self.From == Library::Any

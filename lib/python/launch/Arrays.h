@@ -9,6 +9,8 @@ namespace cujit::python::launch {
 // Dtypes.cpp
 /// The type that \p Given names as a `dtype`.
 Type dtypeOf(const Value &Given);
+/// NumPy's name for \p Of, with a hole if it is unknown.
+Value dtypeName(Type Of);
 /// That of a character of the `struct` module's formats.
 Type structType(char Code);
 /// That of a name such as `ctypes.c_int`.

@@ -20,6 +20,26 @@ static constexpr StringRef KeepPath[] = {"os.path.abspath", "os.path.realpath",
                                          "os.path.normpath",
                                          "os.path.expanduser", "os.fspath"};
 
+/// These take a package, and all but `files` the name of a file in it.
+static constexpr StringRef ReadResources[] = {
+    "importlib.resources.files",     "importlib_resources.files",
+    "importlib.resources.read_text", "pkgutil.get_data",
+    "pkg_resources.resource_string", "pkg_resources.resource_filename"};
+
+/// The folder of \p Package, if that is the one of the file at \p Path or lies
+/// beside a folder above it.
+static Value folderOf(const Value &Package, StringRef Path) {
+  if (Package.names("__name__") || Package.names("__package__"))
+    return Value::text(path::parent_path(Path));
+  std::string Relative = Package.exactText().value_or("").str();
+  std::replace(Relative.begin(), Relative.end(), '.', '/');
+  const size_t At =
+      Path.rfind("/" + StringRef(Relative).split('/').first.str() + "/");
+  return Relative.empty() || At == StringRef::npos
+             ? Value()
+             : Value::text(Path.take_front(At + 1).str() + Relative);
+}
+
 static Value asPath(Value Text) {
   Text.IsPath = Text.Is == Value::Text;
   return Text;
@@ -45,6 +65,15 @@ std::optional<Value> Interpreter::callPathFunction(StringRef Name,
     return open(Given.get(0, "file"), Given.find(1, "mode"));
   if (llvm::is_contained(KeepPath, Name))
     return shown(First);
+  if (llvm::is_contained(ReadResources, Name)) {
+    Arguments Parts = Given;
+    Parts.Positional.resize(Name.ends_with(".files") ? 1 : 2);
+    Parts.Positional[0] = folderOf(First, F->In->Path);
+    const Value Whole = *callPathFunction("pathlib.Path", Parts);
+    return Name.ends_with(".files")     ? Whole
+           : Name.ends_with("filename") ? shown(Whole)
+                                        : readFile(Whole);
+  }
   if (Name == "os.getcwd")
     return Value::text(".");
   if (Name == "pathlib.Path.cwd")
@@ -201,6 +230,8 @@ std::optional<Value> Interpreter::callBuiltin(StringRef Name,
                          : Value::size();
   if (Name == "min" || Name == "max")
     return extreme(Given, Name == "min");
+  if (Name == "str" && First.Is == Value::Dtype && First.From != Library::Torch)
+    return dtypeName(First.Of);
   if (Name == "str" || Name == "bytes" || Name == "bytearray" ||
       Name == "str.encode" || Name == "ctypes.c_char_p") {
     if (First.isCode())
@@ -227,6 +258,9 @@ std::optional<Value> Interpreter::callBuiltin(StringRef Name,
                           : Given.get(Items.size(), Axis));
     return sequence(Value::Tuple, std::move(Items));
   }
+  // It stands in for an import where there is no GPU.
+  if (Name.starts_with("unittest.mock."))
+    return Value::cached();
   if (llvm::is_contained(ChangeNothing, Name))
     return Value();
   if (std::optional<Value> Result = callIterator(Name, Given))

@@ -115,8 +115,7 @@ Value Interpreter::call(Ast Node) {
     return *Result;
   if (Name == "get_function" || Name == "get_kernel")
     return callCodeMethod(Self, Name, Given, Node);
-  if (F->In->Source->code().contains("cuda.bindings") ||
-      F->In->Source->code().contains("from cuda "))
+  if (F->In->UsesBindings)
     if (std::optional<Value> Result = callBinding(Name, Given, Node))
       return *Result;
   if (Name == "get" && !Self.isKnown()) {
@@ -140,6 +139,10 @@ Value Interpreter::callValue(const Value &Callee, Arguments Given, Ast Call) {
   if (Callee.Is == Value::Function) {
     if (Callee.Target)
       Given.Positional.insert(Given.Positional.begin(), *Callee.Target);
+    // One long call must not keep the root from its short ones.
+    constexpr unsigned ShortCall = 400;
+    if (isSpent() && Stack.size() == 1 && Steps < FileSteps)
+      StepLimit = Steps + ShortCall;
     if (!Callee.Ref->IsWrapped && !isSpent())
       return enter(*Callee.Ref, Given, Call);
   } else if (Callee.Is == Value::Class) {

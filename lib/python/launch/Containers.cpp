@@ -131,6 +131,7 @@ void Interpreter::setItem(Ast Target, const Value &Given) {
   const Value Whole = evaluate(Target.field("value"));
   const Value Key =
       Target.children().size() == 2 ? evaluate(Target.child(1)) : Value();
+  F->HasItems |= Given.isCode();
   if (Given.isCode())
     F->Locals[Target.text()] = Given;
   else

@@ -57,6 +57,14 @@ static Type named(StringRef Name) {
       [&](const Spelling &Each) { return Each.Names.contains(Word); });
 }
 
+Value dtypeName(Type Of) {
+  for (const Spelling &Each : Spellings)
+    if (const StringRef Name = Each.Names.ltrim().split(' ').first;
+        named(Name) == Of)
+      return Value::text(Name);
+  return Value::text(StringRef(&ir::Hole, 1));
+}
+
 Type structType(char Code) {
   return Code == 'P' ? Type::pointer() : findType([&](const Spelling &Each) {
     return Each.Characters.contains(Code);

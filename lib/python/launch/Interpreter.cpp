@@ -8,8 +8,7 @@ namespace cujit::python::launch {
 
 static constexpr unsigned TopLevelSteps = 100000;
 static constexpr unsigned RootSteps = 20000;
-/// After these, a root enters hardly any other function.
-static constexpr unsigned FileSteps = 1000000;
+
 static constexpr unsigned Rounds = 3;
 
 bool mayLaunch(const Tree &Source) {
@@ -67,6 +66,9 @@ void Interpreter::run(const Tree &Source) {
 void Interpreter::survey(File &Module) {
   const StringRef Code = Module.Source->code();
   Module.UsesPyCuda = Code.contains("pycuda");
+  Module.UsesCuPy = Code.contains("cupy");
+  Module.UsesBindings =
+      Code.contains("cuda.bindings") || Code.contains("from cuda ");
   for (const StringRef Word : {"max_dynamic_shared_size_bytes",
                                "MAX_DYNAMIC_SHARED", "MaxDynamicShared"})
     RaisesSharedLimit |= Code.contains(Word);
@@ -226,7 +228,7 @@ Value Interpreter::lookUp(StringRef Name) {
   if (Name == "__file__")
     return Value::text(F->In->Path);
   if (Name == "__name__")
-    return F->In == Main ? Value() : Value::text("module");
+    return F->In == Main ? Value::external(Name) : Value::text("module");
   if (std::optional<Value> Starred = starImported(*F->In, Name, 0))
     return *Starred;
   return Value::external(Name);
@@ -236,7 +238,7 @@ void Interpreter::bind(StringRef Name, const Value &Given) {
   if (Given.Life)
     Given.Life->MayBeHeld = true;
   // What is remembered as `cache[key]` goes with either name.
-  if (!Name.contains('['))
+  if (F->HasItems)
     for (auto Each = F->Locals.begin(); Each != F->Locals.end();)
       Each = Each->first.ends_with("]") && Each->first.contains(Name)
                  ? F->Locals.erase(Each)

@@ -13,6 +13,9 @@
 
 namespace cujit::python::launch {
 
+/// After these steps, a root enters hardly any other function.
+constexpr unsigned FileSteps = 1000000;
+
 struct File {
   StringRef Path;
   const Tree *Source = nullptr;
@@ -23,6 +26,8 @@ struct File {
   llvm::StringSet<> Globals, Nonlocals;
   bool IsPython2 = false;
   bool UsesPyCuda = false;
+  bool UsesCuPy = false;
+  bool UsesBindings = false;
   /// The file of each module that it imports, or null.
   llvm::StringMap<File *> Modules;
 };
@@ -46,6 +51,8 @@ struct Frame : State {
   unsigned StartedAt = 0;
   bool IsRunning = true;
   bool IsClass = false;
+  /// Some of its variables are items, such as `cache[key]`.
+  bool HasItems = false;
 };
 
 class Interpreter {

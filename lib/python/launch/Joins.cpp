@@ -15,6 +15,19 @@ static bool isSameSource(const kernel::Source *Left,
   return Left == Right || (Left && Right && Key(*Left) == Key(*Right));
 }
 
+/// Whether two imports are one thing under its old and its new name.
+static bool isRenamed(StringRef Left, StringRef Right) {
+  auto Plain = [](StringRef Name) {
+    for (const StringRef Start :
+         {"importlib.", "importlib_", "cuda.core.experimental", "cuda.core",
+          "cuda.bindings", "cuda"})
+      if (Name.consume_front(Start))
+        break;
+    return Name == ".cuda" ? ".driver" : Name == ".cudart" ? ".runtime" : Name;
+  };
+  return Plain(Left) == Plain(Right);
+}
+
 Value Interpreter::joinObjects(const Value &Left, const Value &Right,
                                unsigned Depth) {
   const Object &One = *Left.Ref;
@@ -74,7 +87,9 @@ Value Interpreter::join(const Value &Left, const Value &Right, unsigned Depth) {
   if (Left.Is != Right.Is) {
     for (const auto &[One, Other] :
          {std::tie(Left, Right), std::tie(Right, Left)}) {
-      if (One.Is != Value::None && !(One.IsCached && Other.isCode()))
+      const bool IsDefinition = Other.isCode() || Other.Is == Value::External ||
+                                Other.Is == Value::Function;
+      if (One.Is != Value::None && !(One.IsCached && IsDefinition))
         continue;
       Value Made = Other;
       Made.MayBeNone = true;
@@ -95,9 +110,7 @@ Value Interpreter::join(const Value &Left, const Value &Right, unsigned Depth) {
       return Right;
     if (Left.Name != Right.Name &&
         !(Left.names("cupy") && Right.names("numpy")))
-      return Left.Name.starts_with("cuda.") && Right.Name.starts_with("cuda.")
-                 ? Left
-                 : Value();
+      return isRenamed(Left.Name, Right.Name) ? Left : Value();
   } else if (Left.Is >= Value::Tuple) {
     if (Left.Ref != Right.Ref)
       Made = joinObjects(Left, Right, Depth);

@@ -217,7 +217,7 @@ Value Interpreter::callCodeMethod(const Value &Self, StringRef Name,
     return Name == "decode" || Name == "encode" || Name == "tobytes" ? Self
                                                                      : Value();
   // The module is out of view, but the launch can still be listed.
-  const bool UsesCuPy = F->In->Source->code().contains("cupy");
+  const bool UsesCuPy = F->In->UsesCuPy;
   if (Name != "get_function" || UsesCuPy == F->In->UsesPyCuda)
     return {};
   Value Made = code(Value::Kernel, {}, {});

@@ -11,9 +11,12 @@ void Interpreter::block(Ast Node) {
   const SaveAndRestore Deeper(Nesting, Nesting + 1);
   if (Nesting > 200)
     return forget(Node);
-  for (const Ast Each : Node.children())
+  for (const Ast Each : Node.children()) {
+    // Only generated code goes on for this long after its steps are spent.
+    F->IsDead |= Steps > StepLimit + FileSteps;
     if (!F->IsDead)
       statement(Each);
+  }
 }
 
 /// Makes unknown all that code which is not run could change.
@@ -94,7 +97,8 @@ std::optional<bool> Interpreter::test(Ast Condition) {
   if (const std::optional<bool> Truth = evaluate(Condition).truth())
     return Truth;
   const bool TestsType = llvm::any_of(
-      std::array{"type", "isinstance", "hasattr", "isscalar", "itemsize"},
+      std::array{"type", "isinstance", "hasattr", "isscalar", "itemsize",
+                 "iscomplex", "isreal", "is_"},
       [&](StringRef Word) { return Condition.text().contains(Word); });
   Condition.walk([&](Ast Part) {
     if (!Part.is("identifier"))

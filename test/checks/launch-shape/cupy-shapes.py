@@ -5,7 +5,7 @@ fill = cp.RawKernel('extern "C" __global__ void fill(float *out) {}', "fill")
 
 
 def square(out):
-    fill((1,), (SIDE, SIDE), (out,))  # FINDING: 1,024
+    fill((1,), (SIDE, SIDE), (out,))  # FINDING: 4096 threads
     fill((1,), (SIDE // 2, SIDE // 2), (out,))
 
 

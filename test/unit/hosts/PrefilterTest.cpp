@@ -1,3 +1,4 @@
+#include "lib/api/Launchers.h"
 #include "lib/api/Recognizer.h"
 #include "gtest/gtest.h"
 
@@ -25,6 +26,16 @@ TEST(Prefilter, FindsTheSnakeCaseModulesOnlyWithTheirPackage) {
 TEST(Prefilter, PassesOverNearMisses) {
   EXPECT_FALSE(Recognizer().isMentionedIn(
       "#include <nvrtc.h>\nconvert(cuLaunchKernel, nvrtcVersion, nvrtcGetPT"));
+}
+
+TEST(Prefilter, FindsLaunchersAtEveryOffset) {
+  for (const char *Name : {"cupy", "pycuda", "cuda.core", "__global__"})
+    for (size_t Before = 0; Before < 40; ++Before)
+      for (const size_t After : {0, 40})
+        ASSERT_TRUE(namesLauncher(std::string(Before, ' ') + Name +
+                                  std::string(After, ' ')))
+            << Name << " at " << Before;
+  EXPECT_FALSE(namesLauncher("torch.cuda.current_stream(), cup, __all__"));
 }
 
 TEST(Prefilter, FindsWrappers) {

@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import cupy as cp
+from Inputs import loader
+from Inputs.loader import shift
+
+
+def imported(out):
+    shift((1,), (1,), (out,))  # FINDING: takes 2 arguments
+    loader.load("shift")((1,), (1,), (cp.zeros(4), 1))  # FINDING: float64
+
+
+def beside(out):
+    source = (Path(__file__).parent / "Inputs" / "shift.cu").read_text()
+    cp.RawKernel(source, "shift")((1,), (1,), (out,))  # FINDING: takes 2 arguments
+
+
+def missing(out):
+    cp.RawKernel(open("Inputs/none.cu").read(), "shift")((1,), (1,), (out,))
