@@ -23,6 +23,7 @@ lib/api              lib/flags                lib/pages            lib/files
 # These belong to another layer than their folder does.
 PLACED_ELSEWHERE = {
     "lib/analysis/queries": "lib/analysis",
+    "lib/python/launch": "lib/python",
     "lib/fix/rewrites": "lib/fix",
     # The types that every layer reports in. It includes nothing of ours.
     "lib/report/Finding.h": "lib/api",

@@ -169,7 +169,7 @@ static Value addressOf(const Value &Pointee) {
 }
 
 static std::optional<Value> callCtypes(StringRef Name, const Arguments &Given) {
-  const Value First = Given.get(0);
+  Value First = Given.get(0);
   if (ctypeOf(Name).isKnown())
     return convert(ctypeOf(Name), Value::Ctypes, First);
   if (Name == "ctypes.addressof")
@@ -187,7 +187,7 @@ static std::optional<Value> callCtypes(StringRef Name, const Arguments &Given) {
 }
 
 std::optional<Value> callArrayFunction(StringRef Name, const Arguments &Given) {
-  const Value First = Given.get(0);
+  Value First = Given.get(0);
   if (Name.starts_with("ctypes."))
     return callCtypes(Name, Given);
   if (llvm::is_contained(Allocators, Name))

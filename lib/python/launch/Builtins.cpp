@@ -143,7 +143,7 @@ Value Interpreter::callPathMethod(const Value &Self, StringRef Name,
 
 std::optional<Value> Interpreter::callIterator(StringRef Name,
                                                const Arguments &Given) {
-  const Value First = Given.get(0);
+  Value First = Given.get(0);
   if (Name == "tuple" || Name == "list") {
     if (First.Is == Value::Shape)
       return First;
@@ -173,7 +173,7 @@ std::optional<Value> Interpreter::callIterator(StringRef Name,
     return sequence(Value::List, std::move(Items));
   }
   if (Name == "dict") {
-    const Value Made(Value::Dict, make());
+    Value Made(Value::Dict, make());
     callContainerMethod(Made, "update", Given);
     return Made;
   }
@@ -207,7 +207,7 @@ static Value extreme(const Arguments &Given, bool IsMin) {
 
 std::optional<Value> Interpreter::callBuiltin(StringRef Name,
                                               const Arguments &Given) {
-  const Value First = Given.get(0);
+  Value First = Given.get(0);
   if (Name == "int")
     return toInt(First);
   if (Name == "float") {

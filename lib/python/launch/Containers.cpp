@@ -201,6 +201,7 @@ Value Interpreter::callContainerMethod(const Value &Self, StringRef Name,
   // The order of the entries is not kept, which one entry does not need.
   if (Name == "items" || Name == "values" || Name == "keys") {
     std::vector<Value> Items;
+    Items.reserve(Own.Entries.size());
     for (const auto &[Key, Each] : Own.Entries)
       Items.push_back(Name == "items"
                           ? sequence(Value::Tuple, {keyValue(Key), Each})

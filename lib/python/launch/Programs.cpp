@@ -158,7 +158,7 @@ Interpreter::callCompiler(StringRef Name, const Arguments &Given, Ast Call) {
     return Value();
   }
   if (Last == "ProgramOptions" || Last == "LaunchConfig") {
-    const Value Made(Value::Settings, make());
+    Value Made(Value::Settings, make());
     Made.Ref->IsComplete = Given.HasAllKeywords && Given.Positional.empty();
     for (const auto &[Key, Each] : Given.Keywords)
       Made.Ref->Entries[Key.str()] = Each;
@@ -175,7 +175,7 @@ Interpreter::callCompiler(StringRef Name, const Arguments &Given, Ast Call) {
                   Interface::Core, "cuda.core.launch");
   }
   if (Last == "Linker" && Given.get(0).isCode()) {
-    const Value Made = derive(Value::Program, Given.get(0));
+    Value Made = derive(Value::Program, Given.get(0));
     amend(Made, [](Source &Linked) { Linked.HasOtherInputs = true; });
     return Made;
   }

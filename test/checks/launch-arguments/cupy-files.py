@@ -1,8 +1,8 @@
 from pathlib import Path
 
 import cupy as cp
-from Inputs import loader
-from Inputs.loader import shift
+import loader
+from loader import shift
 
 
 def imported(out):
@@ -11,9 +11,9 @@ def imported(out):
 
 
 def beside(out):
-    source = (Path(__file__).parent / "Inputs" / "shift.cu").read_text()
+    source = (Path(__file__).parent / "shift.cu").read_text()
     cp.RawKernel(source, "shift")((1,), (1,), (out,))  # FINDING: takes 2 arguments
 
 
 def missing(out):
-    cp.RawKernel(open("Inputs/none.cu").read(), "shift")((1,), (1,), (out,))
+    cp.RawKernel(open("none.cu").read(), "shift")((1,), (1,), (out,))
