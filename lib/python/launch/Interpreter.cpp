@@ -244,7 +244,10 @@ void Interpreter::bind(StringRef Name, const Value &Given) {
                  ? F->Locals.erase(Each)
                  : std::next(Each);
   F->Locals[Name] = Given;
-  joinInto(F->Ever, Name, Given);
+  {
+    const SaveAndRestore Past(JoinsLiveValues, false);
+    joinInto(F->Ever, Name, Given);
+  }
   if (!llvm::is_contained(F->Globals, Name))
     return;
   hold(Given);

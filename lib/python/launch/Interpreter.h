@@ -236,6 +236,8 @@ private:
   llvm::StringSet<> Reassigned, Mutated;
   bool NeedsAnotherRound = false;
   bool RaisesSharedLimit = false;
+  /// Then a join that loses sight of an array must take it to be kept alive.
+  bool JoinsLiveValues = true;
 
   unsigned Clock = 0;
   /// When the innermost branch, and the root, began.

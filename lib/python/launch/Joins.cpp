@@ -80,7 +80,7 @@ Value Interpreter::joinObjects(const Value &Left, const Value &Right,
 }
 
 Value Interpreter::join(const Value &Left, const Value &Right, unsigned Depth) {
-  if (Left.Life != Right.Life || Left.Ref != Right.Ref) {
+  if (JoinsLiveValues && (Left.Life != Right.Life || Left.Ref != Right.Ref)) {
     hold(Left);
     hold(Right);
   }

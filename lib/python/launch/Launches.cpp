@@ -244,7 +244,8 @@ void Interpreter::addAddresses(Launch &Made, const Object &List) {
                                  ? Held->Ref->Items[0]
                                  : *Held;
       Item.IsAddress = Content.IsAddress;
-      if (Held->Life && !Held->Life->MayBeHeld && !isReachable(*Held->Life))
+      if (List.MadeAt >= RootStart && Held->Life && !Held->Life->MayBeHeld &&
+          !isReachable(*Held->Life))
         Item.FreedAt = Held->Life->DroppedAt.isValid() ? Held->Life->DroppedAt
                                                        : Address.Where;
     }
