@@ -57,6 +57,25 @@ public:
       submit(aboutArgument(*Gone, U, Here));
   }
 
+  void onCall(const ApiCall &Call, PathView) override { Latest = Call.At; }
+
+  void onLaunch(const kernel::Launch &Call, PathView Here) override {
+    for (const auto &[Index, Each] : llvm::enumerate(Call.Arguments))
+      if (Each.FreedAt.isValid())
+        return submit(
+            error(Latest, Here,
+                  Call.Api + " reads " +
+                      (Call.Through == kernel::Interface::Buffer
+                           ? "its buffer"
+                           : "argument " + std::to_string(Index + 1)) +
+                      " from storage that is gone by now; keep it alive until "
+                      "after the launch")
+                .note(Each.Where.isValid() ? &Each.Where : nullptr,
+                      "its address is taken here")
+                .note(&Each.FreedAt, "its life ends here")
+                .needs(Needs::OneCall));
+  }
+
   void onExit(const Exit &E, PathView Here) override {
     if (E.How != Exit::Return || Here.followsOtherFailure() || isInMain())
       return;
@@ -67,6 +86,9 @@ public:
                          "is left to the caller"));
   }
 
+private:
+  Place Latest;
+
   void onKernels(const ResolvedUses &All) override {
     for (const ResolvedLaunch &Each : All.Launches)
       for (const auto &[Index, Given] : llvm::enumerate(Each.Call.Arguments))
@@ -75,7 +97,8 @@ public:
                        "the launch reads argument " + llvm::Twine(Index + 1) +
                            " from an array that is freed by now; keep each "
                            "array in a variable until after the launch")
-                     .note(Given.FreedAt, "nothing refers to the array after this"));
+                     .note(Given.FreedAt,
+                           "nothing refers to the array after this"));
   }
 };
 

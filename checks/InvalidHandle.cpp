@@ -1,5 +1,6 @@
 // A null, uninitialised or destroyed handle reaches the API.
 #include "checks/Check.h"
+#include "lib/api/Modules.h"
 
 namespace cujit::checks {
 
@@ -20,7 +21,9 @@ public:
     const HandleVariable Variable = variableOf(Passed, Here);
     const std::string Name = nameOf(Here, Passed, "the handle");
     const Handle *H = handleOf(Call, Here);
-    if (Passed.isNull())
+    if (api::isAboutModules(*Call.Fn))
+      checkUnloaded(Call, H, Here);
+    else if (Passed.isNull())
       checkNull(Call, Name, Variable, Here);
     else if (Variable.UnsetSince)
       Misuses.push_back(
@@ -100,7 +103,8 @@ private:
     if (Call.Fn->Does == api::Action::Destroy) {
       const Handle *Earlier =
           llvm::find_if(Here.handles(), [&](const Handle &H) {
-            return H.DestroyedAt && H.Lib == Call.Fn->Lib;
+            return H.Is == Handle::Builder && H.DestroyedAt &&
+                   H.Lib == Call.Fn->Lib;
           });
       if (Earlier == Here.handles().end())
         return;
@@ -132,6 +136,29 @@ private:
              .note(H.DestroyedAt.At, "it is destroyed here")
              .impactIf(!Crashes, Impact::Breaks)
              .strictIf(Nulled && Again)});
+  }
+
+  void checkUnloaded(const ApiCall &Call, const Handle *H, PathView Here) {
+    if (!H || H->Is != Handle::Module || !H->DestroyedAt ||
+        mayExpectErrors(root()))
+      return;
+    const api::Function *Unload =
+        H->Creator ? H->Creator : H->DestroyedAt.At->Api;
+    const std::string Noun = api::moduleNoun(Unload ? *Unload : *Call.Fn).str();
+    const std::string Name =
+        Call.argument(api::Role::Kernel)
+            ? "the kernel's " + Noun
+            : nameOf(Here, Call.HandleValue, "the " + Noun);
+    Misuses.push_back(
+        {Call.Status, H->DestroyedAt.At,
+         error(Call.At, Here,
+               Name + " is already unloaded, so " + Call.Fn->Name +
+                   " fails, or acts on code loaded since" +
+                   (api::unloads(*Call.Fn) ? "; unload it once"
+                                           : "; unload it after its last use"))
+             .note(H->DestroyedAt.At, "it is unloaded here")
+             .impact(Impact::Breaks)
+             .strictIf(Here.followsOtherFailure())});
   }
 
   std::vector<Misuse> Misuses;

@@ -39,6 +39,15 @@ static StringRef spell(Role Value) {
     SPELL(BorrowedOut);
     SPELL(MajorOut);
     SPELL(MinorOut);
+    SPELL(VersionOut);
+    SPELL(KernelName);
+    SPELL(KernelOut);
+    SPELL(Kernel);
+    SPELL(Extent);
+    SPELL(SharedBytes);
+    SPELL(LaunchConfig);
+    SPELL(KernelParams);
+    SPELL(Extra);
   }
   llvm_unreachable("unknown role");
 }

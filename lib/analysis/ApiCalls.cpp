@@ -1,7 +1,10 @@
 // What a call of an API function does to handles, sizes and buffers.
 #include "lib/analysis/CompileOptions.h"
+#include "lib/analysis/Launches.h"
+#include "lib/analysis/Modules.h"
+#include "lib/analysis/Provenance.h"
 #include "lib/analysis/Sequences.h"
-#include "lib/analysis/Texts.h"
+#include "lib/api/Modules.h"
 
 using cujit::api::Action;
 using cujit::api::Role;
@@ -37,7 +40,11 @@ private:
   std::shared_ptr<const OptionList> readOptions();
   void readInputs();
   void applyJitOptions();
-  void setResult(Role R, const Value &Result);
+  void setResult(const Argument *Address, const Value &Result);
+  void setResult(Role R, const Value &Result) {
+    setResult(Call.argument(R), Result);
+  }
+  void setOtherResults();
   Symbol outputSize(const api::Output &Output);
   void create();
   void retrieve();
@@ -112,7 +119,7 @@ Value ApiModel::handleValue() {
     return Now.unbox(Direct->Held);
   const Argument *Address = Call.argument(Role::HandleAddress);
   if (!Address)
-    return {};
+    return moduleOfKernel(Now, Call);
   const Object *Cell = Path.objectOf(Address->Held);
   if (Cell && Cell->Kind == Storage::Tuple)
     return Address->Held;
@@ -131,6 +138,7 @@ Handle *ApiModel::handle() {
   if (!Path.findHandle(Id)) {
     Handle &Added = Path.Handles.emplace_back();
     Added.Id = Id;
+    Added.Is = api::isAboutModules(Fn) ? Handle::Module : Handle::Builder;
     Added.Lib = Fn.Lib;
   }
   return Path.findHandle(Id);
@@ -199,6 +207,7 @@ void ApiModel::readInputs() {
     const Argument Given{Now.unbox(Arg.Held), Arg.Where};
     switch (Param.Use) {
     case Role::String:
+    case Role::KernelName:
     case Role::Source:
     case Role::ProgramName:
       Now.use(Use::CString, Given, std::nullopt, Storage::Unknown, &Call);
@@ -220,6 +229,8 @@ void ApiModel::readInputs() {
         Now.use(Use::CString, {Element.Held, Element.Where}, std::nullopt,
                 Storage::Unknown, &Call);
       break;
+    case Role::KernelParams:
+    case Role::Extra:
     case Role::Other:
       Now.use(Use::Peek, Given, std::nullopt, Storage::Unknown, &Call);
       break;
@@ -284,10 +295,9 @@ void ApiModel::applyJitOptions() {
           Now.unknown({}, Origin::UsedLength);
 }
 
-void ApiModel::setResult(Role R, const Value &Result) {
+void ApiModel::setResult(const Argument *Address, const Value &Result) {
   if (returnsResults())
     return Results.push_back({Result, &Now.Op.Where});
-  const Argument *Address = Call.argument(R);
   if (!Address || Address->Held.isNull())
     return;
   // An unknown Python object that a result is written to is a ctypes scalar.
@@ -338,6 +348,7 @@ void ApiModel::create() {
   llvm::erase_if(Path.Handles,
                  [&](const Handle &Old) { return Old.Id == Made.Id; });
   Path.Handles.push_back(Made);
+  followSource(Now, Call, Made.Id);
   setResult(Role::HandleOut, Value::symbol(Made.Id));
 }
 
@@ -371,7 +382,7 @@ void ApiModel::retrieve() {
   Path.FailureSinceFetch &= Output.isLog();
   Buffer.Items.clear();
   Buffer.Text.assign(1, ir::Hole);
-  Buffer.SameAs = NoSymbol;
+  Buffer.SameAs = Buffer.CopyOf = NoSymbol;
   Buffer.Unterminated = false;
   if (const Object *Cell = Path.find(Pointer.Via);
       Cell && Cell->Items.size() == 1 && Cell->Items[0].Held.Target == Id &&
@@ -381,7 +392,13 @@ void ApiModel::retrieve() {
 
 void ApiModel::takeEffect() {
   Handle *H = handle();
+  if (H && H->Is == Handle::Builder && !api::isAboutModules(Fn))
+    followSource(Now, Call, H->Id);
   switch (Fn.Does) {
+  case Action::Launch:
+    return launch(Now, Call);
+  case Action::Configure:
+    return configureKernel(Path);
   case Action::Create:
     return create();
   case Action::Destroy:
@@ -421,6 +438,26 @@ void ApiModel::takeEffect() {
     return setResult(Role::MinorOut, Value::symbol(World::MinorVersion));
   default:
     return;
+  }
+}
+
+void ApiModel::setOtherResults() {
+  for (const auto &[Index, Param] : llvm::enumerate(Fn.Parameters)) {
+    if (Index == 0 && api::isAboutModules(Fn) && api::isResult(Param.Use))
+      setResult(&Call.Args[Index], loadedResult(Now, Call));
+    else if (Param.Use == Role::OtherOut)
+      setResult(&Call.Args[Index], Now.unknown({}, Origin::Result));
+    if (Param.Use != Role::BorrowedOut)
+      continue;
+    // cuda.bindings copies a name, but not a linked image; hip-python neither.
+    const bool IsCopy = returnsResults() && Fn.Does == Action::GetName &&
+                        Fn.Lib == api::Library::Nvrtc;
+    Object Borrowed;
+    Borrowed.Kind = IsCopy ? Storage::Bytes : Storage::Heap;
+    Borrowed.Lender = IsCopy ? NoSymbol : Call.HandleValue.asSymbol();
+    if (Fn.Does == Action::GetName && Now.language().HasPointers)
+      Borrowed.Text = loweredNameText(Path, Call);
+    setResult(Param.Use, Now.make(std::move(Borrowed)));
   }
 }
 
@@ -468,19 +505,7 @@ Value ApiModel::apply() {
   readInputs();
   applyJitOptions();
   takeEffect();
-  for (const api::Parameter &Param : Fn.Parameters) {
-    if (Param.Use == Role::OtherOut)
-      setResult(Param.Use, Now.unknown({}, Origin::Result));
-    if (Param.Use != Role::BorrowedOut)
-      continue;
-    // cuda.bindings copies a name, but not a linked image; hip-python neither.
-    const bool IsCopy = returnsResults() && Fn.Does == Action::GetName &&
-                        Fn.Lib == api::Library::Nvrtc;
-    Object Borrowed;
-    Borrowed.Kind = IsCopy ? Storage::Bytes : Storage::Heap;
-    Borrowed.Lender = IsCopy ? NoSymbol : Call.HandleValue.asSymbol();
-    setResult(Param.Use, Now.make(std::move(Borrowed)));
-  }
+  setOtherResults();
   return finish();
 }
 

@@ -147,6 +147,7 @@ static std::optional<Value> onObjects(Operation &Now, const Value &A,
   if ((A.Raw || Now.language().HasPointers) && A.isReference() &&
       B.isNumber() && (Oper == Operator::Add || Oper == Operator::Subtract)) {
     Value Moved = A;
+    Moved.TypedAt = nullptr;
     Moved.Amount =
         Oper == Operator::Add ? A.Amount + B.Amount : A.Amount - B.Amount;
     return Moved;

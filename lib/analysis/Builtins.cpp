@@ -1,5 +1,6 @@
 // Dispatches builtins, and models those about lifetimes, files and exceptions.
 #include "lib/analysis/Classes.h"
+#include "lib/analysis/Launches.h"
 #include "lib/analysis/Ownership.h"
 #include "lib/analysis/Sequences.h"
 #include "lib/analysis/Texts.h"
@@ -305,8 +306,9 @@ static Value dispatch(Operation &Now) {
   case Builtin::Inspect:
     return readAll(Now, Use::Peek);
   case Builtin::Identity:
-  case Builtin::Typed:
     return Now.arg(0);
+  case Builtin::Typed:
+    return typed(Now);
   case Builtin::Uninitialised:
     return Now.unknown({}, Origin::Uninitialised);
   case Builtin::Doubt:

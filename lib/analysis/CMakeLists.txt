@@ -1,6 +1,7 @@
 cujit_library(cujit_analysis
   SOURCES ApiCalls.cpp Arithmetic.cpp Builtins.cpp Calls.cpp Classes.cpp
-          CompileOptions.cpp Dependence.cpp Executor.cpp Facts.cpp Merge.cpp
+          CompileOptions.cpp Dependence.cpp Executor.cpp Facts.cpp Launches.cpp
+          Merge.cpp Modules.cpp Provenance.cpp queries/Modules.cpp
           Operation.cpp Ownership.cpp Print.cpp Program.cpp Sequences.cpp
           State.cpp Term.cpp Texts.cpp Trace.cpp World.cpp
           queries/Decisions.cpp queries/Destinations.cpp queries/Handles.cpp

@@ -1,5 +1,6 @@
 // Calls: finding the callee, entering it, or giving up on what it may touch.
 #include "lib/analysis/Dependence.h"
+#include "lib/analysis/Modules.h"
 #include "lib/analysis/Operation.h"
 #include "lib/analysis/Sequences.h"
 #include "lib/api/Hints.h"
@@ -189,6 +190,7 @@ static void keepVariables(Operation &Now, const Value &Arg) {
 }
 
 Value applyUnknown(Operation &Now) {
+  noteUnknownCall(Now.Path, Now.Op.Name);
   if (Now.language().FailuresRaise)
     if (const auto Checked = applyChecker(Now))
       return *Checked;
@@ -257,8 +259,9 @@ static bool justifiesSearch(const Operation &Now) {
              return isStatus(Now.Path, O->Items[0].Held);
            if (O && O->Callable)
              return O->Callable->Api != nullptr || Now.language().ImportsNames;
+           const Handle *H = Now.Path.findHandle(Arg.asSymbol());
            return isStatus(Now.Path, Arg) ||
-                  Now.Path.findHandle(Arg.asSymbol()) ||
+                  (H && (H->Is == Handle::Builder || H->Code)) ||
                   (Arg.isNumber() && Now.Path.isTracked(Arg));
          });
 }

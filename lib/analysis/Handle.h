@@ -1,4 +1,4 @@
-// What a path knows of a program, linker or link state.
+// What a path knows of a program, linker, link state, module or kernel.
 #ifndef CUJIT_ANALYSIS_HANDLE_H
 #define CUJIT_ANALYSIS_HANDLE_H
 
@@ -19,8 +19,24 @@ struct OptionList {
   bool Complete = false; ///< There are no others, and none starts unknown.
 };
 
+struct Provenance;
+
 struct Handle {
+  enum Kind : uint8_t {
+    Builder, ///< A program, linker or link state.
+    Module,  ///< Or a library.
+    Kernel,
+    Variable, ///< The address of one in a module.
+  };
+
   Symbol Id = NoSymbol;
+  Kind Is = Builder;
+  /// The module that a kernel or a variable was found in.
+  Symbol Within = NoSymbol;
+  /// The source behind it; followed in C and C++ only.
+  std::shared_ptr<const Provenance> Code;
+  /// An attribute of one of the module's kernels may have been set.
+  bool IsConfigured = false;
   api::Library Lib = api::Library::Nvrtc;
   Place CreatedAt; ///< Unset if it came from elsewhere.
   Place CompiledAt;

@@ -1,5 +1,6 @@
 #include "lib/analysis/Merge.h"
 #include "lib/analysis/CompileOptions.h"
+#include "lib/analysis/Modules.h"
 #include "llvm/ADT/DenseSet.h"
 #include <cassert>
 
@@ -68,6 +69,8 @@ static bool sameKinds(const Handle &X, const Handle &Y) {
 
 static bool handlesAgree(const State &A, const Handle &X, const State &B,
                          const Handle *Y) {
+  if (X.Is != Handle::Builder)
+    return true;
   if (!Y)
     return X.CreatedAt ? static_cast<bool>(X.DestroyedAt)
                        : !X.DestroyedAt && !X.CompiledAt;
@@ -121,10 +124,18 @@ static const Value *findRegister(const State &S, const State::Register &Like) {
   return nullptr;
 }
 
+static bool mayLeak(const Handle &H) {
+  return !H.DestroyedAt &&
+         (H.Is == Handle::Builder ||
+          (H.Is == Handle::Module && H.CreatedAt && !H.Escaped));
+}
+
 bool Comparison::agree() const {
   // Each way out that leaves a handle behind is judged by itself.
-  if (A.LeftAt != B.LeftAt &&
-      llvm::any_of(A.Handles, [](const Handle &H) { return !H.DestroyedAt; }))
+  if (A.LeftAt != B.LeftAt && (llvm::any_of(A.Handles, mayLeak) ||
+                               llvm::any_of(B.Handles, [](const Handle &H) {
+                                 return H.Is == Handle::Module && mayLeak(H);
+                               })))
     return false;
   for (const Handle &H : A.Handles)
     if (!handlesAgree(A, H, B, B.findHandle(H.Id)))
@@ -201,6 +212,10 @@ Value Join::join(const Value &X, const Value &Y) {
     Same.Stale |= Y.Stale;
     if (X.Expects != Y.Expects)
       Same.Expects = nullptr;
+    if (!X.TypedAt || !Y.TypedAt || X.TypedAt->Name != Y.TypedAt->Name)
+      Same.TypedAt = nullptr;
+    Same.IsOnDevice &= Y.IsOnDevice;
+    Same.WasLaunched |= Y.WasLaunched;
     return Same;
   }
   auto IsKnownText = [](const State &S, const Value &V) {
@@ -263,6 +278,8 @@ void Join::joinContents(Contents &Both, const Contents &Theirs) {
     Both.Epoch = Shared.freshSymbol();
   if (Both.SameAs != Theirs.SameAs)
     Both.SameAs = NoSymbol;
+  if (Both.CopyOf != Theirs.CopyOf)
+    Both.CopyOf = NoSymbol;
   addAll(Both.Sources, Theirs.Sources);
 }
 
@@ -338,7 +355,7 @@ void Join::joinHandles() {
       Mine.Options = nullptr;
   }
   for (const Handle &Theirs : Other.Handles)
-    if (!Into.findHandle(Theirs.Id)) {
+    if (Theirs.Is == Handle::Builder && !Into.findHandle(Theirs.Id)) {
       Handle &Added = Into.Handles.emplace_back(Theirs);
       Added.Escaped |= !handlesAgree(Other, Theirs, Before, nullptr);
       Added.Options = nullptr;
@@ -361,6 +378,7 @@ void Join::run() {
     return true;
   });
   joinHandles();
+  joinModules(Into, Before, Other);
   Into.Known.merge(Other.Known, Bindings);
   addAll(Into.Obscured, Other.Obscured);
   for (const State::Mark &Each : Other.Marks)
@@ -377,9 +395,17 @@ void Join::run() {
 }
 
 void addPath(std::vector<State> &Paths, State New) {
-  for (State &Old : llvm::reverse(Paths))
-    if (Comparison(Old, New).agree())
+  constexpr size_t MaxApartForModules = 6;
+  llvm::SmallVector<State *> Alike;
+  for (State &Old : llvm::reverse(Paths)) {
+    if (!Comparison(Old, New).agree())
+      continue;
+    if (sameModules(Old, New))
       return Join(Old, New).run();
+    Alike.push_back(&Old);
+  }
+  if (Alike.size() >= (Paths.size() < MaxPaths / 2 ? MaxApartForModules : 1))
+    return Join(*Alike.front(), New).run();
   if (Paths.size() < MaxPaths)
     return Paths.push_back(std::move(New));
   Join(Paths.back(), New).run();
@@ -398,8 +424,12 @@ void widen(State &S, llvm::ArrayRef<ObjectId> Written) {
       for (Item &Element : O.Items)
         // A flag that was set to a literal stays what it is on this path.
         if (Element.Held.isNumber() && !Element.Held.IsLiteral &&
-            !S.isTracked(Element.Held))
+            !S.isTracked(Element.Held)) {
+          if (Handle *H = S.findHandle(Element.Held.asSymbol());
+              H && H->Is != Handle::Builder)
+            H->Escaped = true;
           Element.Held = Value::symbol(S.world().freshSymbol());
+        }
       continue;
     }
     O.HasUnlistedItems = true;

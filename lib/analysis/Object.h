@@ -62,6 +62,8 @@ struct Contents {
   Symbol Epoch = NoSymbol;
   /// The unknown value whose text it has.
   Symbol SameAs = NoSymbol;
+  /// The size of the output whose bytes were copied into it.
+  Symbol CopyOf = NoSymbol;
   SymbolSet Sources;
 };
 

@@ -288,6 +288,7 @@ void Operation::relocate(ObjectId Id) {
 static void forgetContents(Object &Changed, bool MayResize, Symbol Epoch) {
   Changed.HasUnlistedItems = true;
   Changed.Epoch = Epoch;
+  Changed.CopyOf = NoSymbol;
   Changed.Zeroed = Changed.Unterminated = false;
   Changed.Text.assign(1, ir::Hole);
   if (Changed.Holds)

@@ -66,7 +66,8 @@ void Program::index(const ir::Unit &Added) {
   };
   for (const ir::Function &Fn : Added.functions()) {
     Fn.forEachOp([&](const ir::Op &O) {
-      if (O.Api ? O.Api->Does != api::Action::Inspect
+      if (O.Api ? O.Api->Does != api::Action::Inspect &&
+                      O.Api->Does != api::Action::Configure
                 : O.Code == ir::Opcode::Call && api::isNamedIn(O.Name))
         Reach(&Fn, 0);
     });

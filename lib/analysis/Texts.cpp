@@ -7,7 +7,7 @@ using llvm::StringRef;
 
 namespace cujit::analysis {
 
-static constexpr size_t MaxKnownText = 2048;
+static constexpr size_t MaxKnownText = size_t{1} << 17;
 /// CPython's compiler folds a repeated literal up to this many bytes.
 static constexpr int64_t MaxFoldedBytes = 4096;
 
@@ -216,6 +216,18 @@ static std::pair<StringRef, StringRef> nextField(StringRef &Rest, bool Braces) {
   return Parts;
 }
 
+/// A format doubles the \p Special characters that stand for themselves.
+static std::string withoutDoubling(StringRef Plain, StringRef Special) {
+  std::string Text;
+  for (size_t I = 0; I < Plain.size(); ++I) {
+    Text += Plain[I];
+    if (Special.contains(Plain[I]) &&
+        Plain.substr(I + 1, 1) == Plain.substr(I, 1))
+      ++I;
+  }
+  return Text;
+}
+
 Value format(Operation &Now, Storage Into) {
   llvm::SmallVector<Argument> Parts;
   const Object *Bundle = Now.Op.Code == ir::Opcode::Binary
@@ -228,23 +240,27 @@ Value format(Operation &Now, Storage Into) {
     for (size_t I = 1; I < Now.Args.size(); ++I)
       Parts.push_back(Now.argument(I));
 
-  const Object Pattern = readText(Now, Now.argument(0), std::nullopt, Into);
+  Object Pattern = readText(Now, Now.argument(0), std::nullopt, Into);
   const Value Result = Now.make(emptyText(Into));
   const ir::Span *Last = nullptr;
   auto Add = [&](const Object &Piece) {
     appendText(Now, {Result, Last}, Piece);
   };
   llvm::ArrayRef<Argument> Left = Parts;
-  if (!Pattern.hasExactText())
-    Add(Pattern);
   const bool Braces =
       Now.Op.Code != ir::Opcode::Binary && Into != Storage::Heap;
+  if (!Pattern.hasExactText()) {
+    if (const size_t Field = Pattern.Text.find(Braces ? '{' : '%');
+        Field != std::string::npos)
+      Pattern.Text = Pattern.Text.substr(0, Field) + ir::Hole;
+    Add(Pattern);
+  }
   for (StringRef Rest = Pattern.hasExactText() ? StringRef(Pattern.Text) : "";
        !Rest.empty();) {
     const auto [Plain, Field] = nextField(Rest, Braces);
     Object Piece = emptyText(Into);
-    Piece.Text = Plain.str();
-    Piece.Length = static_cast<int64_t>(Plain.size());
+    Piece.Text = withoutDoubling(Plain, Braces ? "{}" : "%");
+    Piece.Length = static_cast<int64_t>(Piece.Text.size());
     Add(Piece);
     const size_t Stars = Braces ? 0 : Field.count('*');
     if (Field.empty() || Left.size() <= Stars)
@@ -254,8 +270,14 @@ Value format(Operation &Now, Storage Into) {
                         !Field.contains('.') && !Field.contains('!');
     if (!IsText)
       Now.use(Use::Peek, Part);
-    Add(IsText || Part.Held.asConstant() ? readPart(Now, Part, Into)
-                                         : copyOf(Now, Part.Held, Into));
+    Object Shown = IsText || Part.Held.asConstant()
+                       ? readPart(Now, Part, Into)
+                       : copyOf(Now, Part.Held, Into);
+    // A width, a base or a position may make other text of it.
+    if (Now.language().HasPointers &&
+        Field.find_first_of("0123456789*:xXoc") != StringRef::npos)
+      Shown.Text.assign(1, ir::Hole);
+    Add(Shown);
     Last = Part.Where;
     Left = Left.drop_front(Stars + 1);
   }
@@ -382,6 +404,8 @@ Value copyBytes(Operation &Now) {
     return Target;
   Into.Temporary = Copy.Temporary;
   Into.Sources = Copy.Sources;
+  if (Copy.Holds && Copy.Holds->Start == 0)
+    Into.CopyOf = Copy.Holds->Size;
   if (!Counted) {
     Into.Text = Copy.Text;
     Into.SameAs = Copy.SameAs;

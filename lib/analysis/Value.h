@@ -41,6 +41,10 @@ struct Value {
   bool Stale = false;
   /// A number as it was written, and not the result of arithmetic.
   bool IsLiteral = false;
+  /// A device allocator is known to have given it.
+  bool IsOnDevice = false;
+  /// In a list of a kernel's arguments, it has served a launch.
+  bool WasLaunched = false;
   ObjectId Target = NoObject;
   /// The variable that it was read from.
   ObjectId Via = NoObject;
@@ -49,6 +53,8 @@ struct Value {
   const ir::Op *ConstView = nullptr;
   /// The retrieval whose output this variable was meant to refer to.
   const ir::Op *Expects = nullptr;
+  /// The conversion to `void *`, which tells what it points to.
+  const ir::Op *TypedAt = nullptr;
 
   static Value none() {
     Value V;

@@ -8,7 +8,8 @@ namespace cujit::api {
 
 bool isResult(Role R) {
   return llvm::is_contained({Role::OtherOut, Role::HandleOut, Role::SizeOut,
-                             Role::BorrowedOut, Role::MajorOut, Role::MinorOut},
+                             Role::BorrowedOut, Role::MajorOut, Role::MinorOut,
+                             Role::KernelOut},
                             R);
 }
 
@@ -62,13 +63,15 @@ const Function *findFunction(StringRef Name) {
   // cuda.h renames to cuLinkCreate_v2, nvJitLink.h to __nvJitLinkCreate_12_0.
   if (Name.starts_with("__nvJitLink"))
     Name = Name.drop_front(2).rtrim("0123456789_");
+  Name.consume_back("_ptsz");
   Name.consume_back("_v2");
   return Index.lookup(Name);
 }
 
 bool isNamedIn(StringRef Identifier) {
-  const auto Stems = {"rtc",   "nvvm",   "nvJit",    "nvPTX",
-                      "nvFat", "cuLink", "LoadData", "LoadFromFile"};
+  const auto Stems = {"rtc",    "nvvm",         "nvJit",    "nvPTX",
+                      "nvFat",  "cuLink",       "Module",   "Library",
+                      "Launch", "SetAttribute", "KernelGet"};
   return llvm::any_of(
              Stems,
              [&](StringRef Stem) { return Identifier.contains(Stem); }) &&

@@ -168,7 +168,7 @@ static void addNvFatbin(Table &T) {
 /// The driver and the runtime load a library alike, each with its own types.
 static void addLibraryLoad(Table &T, StringRef Name, StringRef Result, Parameter Code, StringRef Keys, StringRef LibraryKeys) {
   T.add(Name, A::LoadImage,
-        {{Result, "library", R::OtherOut}, Code,
+        {{Result, "library", R::HandleOut}, Code,
          {Keys, "jitOptions", R::JitKeys}, {"void **", "jitOptionsValues", R::JitValues},
          {"unsigned int", "numJitOptions", R::JitCount}, {LibraryKeys, "libraryOptions"},
          {"void **", "libraryOptionValues"}, {"unsigned int", "numLibraryOptions"}});
@@ -183,7 +183,7 @@ static void addDriver(Table &T) {
   const Parameter Keys = {"CUjit_option *", "options", R::JitKeys};
   const Parameter Values = {"void **", "optionValues", R::JitValues};
   const Parameter Kind = {"CUjitInputType", "typename", R::InputKind};
-  const Parameter Module = {"CUmodule *", "module", R::OtherOut};
+  const Parameter Module = {"CUmodule *", "module", R::HandleOut};
   const Parameter Image = {"const void *", "image", R::Image};
   T.add("cuLinkCreate", A::Create, {Count, Keys, Values, {"CUlinkState *", "stateOut", R::HandleOut}});
   T.method("cuLinkDestroy", A::Destroy, {});
@@ -195,14 +195,55 @@ static void addDriver(Table &T) {
   T.add("cuModuleLoadDataEx", A::LoadImage, {Module, Image, Count, Keys, Values});
   addLibraryLoad(T, "cuLibraryLoadData", "CUlibrary *", LibraryCode, "CUjit_option *", "CUlibraryOption *");
   addLibraryLoad(T, "cuLibraryLoadFromFile", "CUlibrary *", LibraryFile, "CUjit_option *", "CUlibraryOption *");
-  T.add("cuModuleGetFunction", A::Inspect,
-        {{"CUfunction *", "hfunc", R::OtherOut}, {"CUmodule", "hmod"}, {"const char *", "name", R::String}});
+  T.add("cuModuleLoad", A::LoadImage, {Module, {"const char *", "fname", R::String}});
+  T.add("cuModuleLoadFatBinary", A::LoadImage, {Module, {"const void *", "fatCubin"}});
+}
+
+static constexpr Parameter KernelName = {"const char *", "name", R::KernelName};
+static constexpr Parameter KernelParams = {"void **", "kernelParams", R::KernelParams};
+static constexpr Parameter Extra = {"void **", "extra", R::Extra};
+
+static void addLaunch(Table &T, StringRef Name, StringRef Kernel, Parameter Stream, bool TakesExtra) {
+  std::vector<Parameter> All = {{Kernel, "f", R::Kernel}};
+  for (const StringRef Extent : {"gridDimX", "gridDimY", "gridDimZ", "blockDimX", "blockDimY", "blockDimZ"})
+    All.push_back({"unsigned int", Extent, R::Extent});
+  All.insert(All.end(), {{"unsigned int", "sharedMemBytes", R::SharedBytes}, Stream, KernelParams});
+  if (TakesExtra)
+    All.push_back(Extra);
+  T.add(Name, A::Launch, std::move(All));
+}
+
+static void addDriverKernels(Table &T) {
+  T.begin(Library::Driver, {});
+  const Parameter Module = {"CUmodule", "hmod", R::Handle};
+  const Parameter Loaded = {"CUlibrary", "library", R::Handle};
+  const Parameter Kernel = {"CUkernel", "kernel", R::Kernel};
+  const Parameter Address = {"CUdeviceptr *", "dptr", R::OtherOut};
+  const Parameter Bytes = {"size_t *", "bytes", R::OtherOut};
+  const Parameter Attribute = {"CUfunction_attribute", "attrib"};
+  T.add("cuModuleUnload", A::Destroy, {Module});
+  T.add("cuLibraryUnload", A::Destroy, {Loaded});
+  T.add("cuModuleGetFunction", A::LookUp, {{"CUfunction *", "hfunc", R::KernelOut}, Module, KernelName});
+  T.add("cuModuleGetGlobal", A::LookUp, {Address, Bytes, Module, KernelName});
+  T.add("cuLibraryGetKernel", A::LookUp, {{"CUkernel *", "pKernel", R::KernelOut}, Loaded, KernelName});
+  T.add("cuLibraryGetGlobal", A::LookUp, {Address, Bytes, Loaded, KernelName});
+  T.add("cuLibraryGetModule", A::LookUp, {{"CUmodule *", "pMod", R::OtherOut}, Loaded});
+  T.add("cuKernelGetFunction", A::LookUp, {{"CUfunction *", "pFunc", R::KernelOut}, Kernel});
+  addLaunch(T, "cuLaunchKernel", "CUfunction", {"CUstream", "hStream"}, /*TakesExtra=*/true);
+  addLaunch(T, "cuLaunchCooperativeKernel", "CUfunction", {"CUstream", "hStream"}, /*TakesExtra=*/false);
+  T.add("cuLaunchKernelEx", A::Launch,
+        {{"const CUlaunchConfig *", "config", R::LaunchConfig}, {"CUfunction", "f", R::Kernel}, KernelParams, Extra});
+  T.add("cuFuncSetAttribute", A::Configure, {{"CUfunction", "hfunc", R::Kernel}, Attribute, {"int", "value"}});
+  T.add("cuKernelSetAttribute", A::Configure, {Attribute, {"int", "val"}, Kernel, {"CUdevice", "dev"}});
 }
 
 static void addCudaRuntime(Table &T) {
   T.begin(Library::CudaRuntime, {});
   addLibraryLoad(T, "cudaLibraryLoadData", "cudaLibrary_t *", LibraryCode, "cudaJitOption *", "cudaLibraryOption *");
   addLibraryLoad(T, "cudaLibraryLoadFromFile", "cudaLibrary_t *", LibraryFile, "cudaJitOption *", "cudaLibraryOption *");
+  const Parameter Loaded = {"cudaLibrary_t", "library", R::Handle};
+  T.add("cudaLibraryUnload", A::Destroy, {Loaded});
+  T.add("cudaLibraryGetKernel", A::LookUp, {{"cudaKernel_t *", "pKernel", R::KernelOut}, Loaded, KernelName});
 }
 
 static void addHip(Table &T) {
@@ -236,17 +277,29 @@ static void addHip(Table &T) {
   T.method("hiprtcLinkComplete", A::Compile, {{"void **", "bin_out", R::BorrowedOut}, {"size_t *", "size_out", R::OtherOut}});
 
   T.begin(Library::HipRuntime, {});
+  const Parameter Loaded = {"hipModule_t *", "module", R::HandleOut};
+  const Parameter Module = {"hipModule_t", "module", R::Handle};
+  T.add("hipModuleLoad", A::LoadImage, {Loaded, {"const char *", "fname", R::String}});
+  T.add("hipModuleLoadData", A::LoadImage, {Loaded, {"const void *", "image"}});
   T.add("hipModuleLoadDataEx", A::LoadImage,
-        {{"hipModule_t *", "module", R::OtherOut}, {"const void *", "image"}, {"unsigned int", "numOptions", R::JitCount},
+        {Loaded, {"const void *", "image"}, {"unsigned int", "numOptions", R::JitCount},
          {"hipJitOption *", "options", R::JitKeys}, {"void **", "optionValues", R::JitValues}});
+  T.add("hipModuleUnload", A::Destroy, {Module});
+  T.add("hipModuleGetFunction", A::LookUp,
+        {{"hipFunction_t *", "function", R::KernelOut}, Module, {"const char *", "kname", R::KernelName}});
+  T.add("hipModuleGetGlobal", A::LookUp,
+        {{"hipDeviceptr_t *", "dptr", R::OtherOut}, {"size_t *", "bytes", R::OtherOut}, {Module.Type, "hmod", R::Handle}, KernelName});
+  addLaunch(T, "hipModuleLaunchKernel", "hipFunction_t", {"hipStream_t", "stream"}, /*TakesExtra=*/true);
+  addLaunch(T, "hipModuleLaunchCooperativeKernel", "hipFunction_t", {"hipStream_t", "stream"}, /*TakesExtra=*/false);
 }
 // clang-format on
 
 llvm::ArrayRef<Function> functions() {
   static const Table All = [] {
     Table T;
-    for (auto *Add : {addNvrtc, addNvvm, addNvJitLink, addNvPtxCompiler,
-                      addNvFatbin, addDriver, addCudaRuntime, addHip})
+    for (auto *Add :
+         {addNvrtc, addNvvm, addNvJitLink, addNvPtxCompiler, addNvFatbin,
+          addDriver, addDriverKernels, addCudaRuntime, addHip})
       Add(T);
     return T;
   }();

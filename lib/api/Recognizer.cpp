@@ -1,4 +1,5 @@
 #include "lib/api/Recognizer.h"
+#include "lib/api/Modules.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -96,32 +97,41 @@ static bool anyStart(StringRef Text, Predicate Test) {
   return false;
 }
 
-static bool startsWithFunction(StringRef Text) {
+static const Function *functionStarting(StringRef Text) {
   // Keyed by their first four letters, which most near misses lack.
   static const auto Names = [] {
-    llvm::DenseMap<uint64_t, std::vector<StringRef>> ByStart;
+    llvm::DenseMap<uint64_t, std::vector<const Function *>> ByStart;
     for (const Function &Entry : functions())
-      if (Entry.Does != Action::Inspect && Entry.Does != Action::QueryVersion)
-        ByStart[read32le(Entry.Name.data())].push_back(Entry.Name);
+      if (Entry.Does != Action::Inspect && Entry.Does != Action::QueryVersion &&
+          Entry.Does != Action::Configure)
+        ByStart[read32le(Entry.Name.data())].push_back(&Entry);
     return ByStart;
   }();
   const auto Found =
       Text.size() < 4 ? Names.end() : Names.find(read32le(Text.data()));
-  return Found != Names.end() &&
-         llvm::any_of(Found->second,
-                      [&](StringRef Name) { return Text.starts_with(Name); });
+  if (Found != Names.end())
+    for (const Function *Entry : Found->second)
+      if (Text.starts_with(Entry->Name))
+        return Entry;
+  return nullptr;
 }
 
 bool Recognizer::isMentionedIn(StringRef Text) const {
   const llvm::ArrayRef<LibraryInfo> Libraries = libraries();
   bool NamesModule = false;
+  bool UsesKernel = false;
   if (anyStart(Text, [&](StringRef Rest) {
         if (Rest.starts_with("nv"))
           for (const LibraryInfo &Lib : Libraries)
             NamesModule |=
                 !Lib.SnakeModule.empty() && Rest.starts_with(Lib.SnakeModule);
-        return startsWithFunction(Rest);
+        const Function *Named = functionStarting(Rest);
+        UsesKernel |= Named && usesLoadedCode(*Named);
+        return Named && !usesLoadedCode(*Named);
       }))
+    return true;
+  // A lookup or a launch is worth a parse only beside a kernel's source.
+  if (UsesKernel && Text.contains("__global__"))
     return true;
   if (NamesModule && Text.contains("bindings"))
     return true;

@@ -170,6 +170,13 @@ Reg Lowering::constructRecord(QualType Type, Exprs Args,
     for (const StringRef Name : pointersIn(*Constructor->getParent()))
       B.field(Original, Name);
     B.builtin(Builtin::CopyObject, {Object, Original});
+  } else if (Args.size() == 3 &&
+             Constructor->getParent()->getName() == "dim3") {
+    static constexpr StringRef Axes[] = {"x", "y", "z"};
+    for (const auto &[Axis, Arg] : llvm::zip(Axes, Args)) {
+      const Reg Size = value(Arg);
+      B.store(B.field(Object, Axis), Size);
+    }
   } else if (!Constructor->isTrivial()) {
     callFunction(Constructor, "", Object, Args);
   }

@@ -1,3 +1,4 @@
+#include "lib/cxx/Launching.h"
 #include "lib/cxx/Lowering.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -364,8 +365,13 @@ Lowering::Operand Lowering::dispatch(const Expr &E) {
     return Known && Known->Value == 0 ? B.constant(*Known)
                                       : B.integer(*Constant);
   }
-  if (const auto *Cast = dyn_cast<CastExpr>(&E))
-    return cast(*Cast);
+  if (const auto *Cast = dyn_cast<CastExpr>(&E)) {
+    const Operand Result = cast(*Cast);
+    if (Result.IsAddress)
+      return Result;
+    return withPointee(B, Result.Value, *Cast,
+                       {Unit.Context, Source, Fn.Where, OpenBlocks});
+  }
   if (const auto *Parens = dyn_cast<ParenExpr>(&E))
     return lower(Parens->getSubExpr());
   if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
@@ -386,8 +392,12 @@ Lowering::Operand Lowering::dispatch(const Expr &E) {
     return lower(Full->getSubExpr());
 
   switch (E.getStmtClass()) {
-  case Stmt::StringLiteralClass:
-    return B.text(clang::cast<StringLiteral>(E).getBytes(), Storage::Literal);
+  case Stmt::StringLiteralClass: {
+    const Reg Text =
+        B.text(clang::cast<StringLiteral>(E).getBytes(), Storage::Literal);
+    B.lastOp().ArgSpans = spansOfCharacters(E, Unit.Context, Source);
+    return Text;
+  }
   case Stmt::CXXNullPtrLiteralExprClass:
   case Stmt::GNUNullExprClass:
   case Stmt::CXXScalarValueInitExprClass:

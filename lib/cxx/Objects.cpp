@@ -1,4 +1,5 @@
 // The beginning and end of variables, arrays and class objects.
+#include "lib/cxx/Launching.h"
 #include "lib/cxx/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -174,6 +175,7 @@ Reg Lowering::array(QualType Type, const Expr *Written) {
     Text.Flags = Flags;
     Text.Number = *Length;
     Text.Name = std::move(*Bytes);
+    Text.ArgSpans = spansOfCharacters(*Init, Unit.Context, Source);
     if (static_cast<int64_t>(Text.Name.size()) < *Length)
       Text.Name += '\0';
     return B.emit(std::move(Text));

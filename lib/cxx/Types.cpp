@@ -55,6 +55,10 @@ Shape shapeOf(QualType Type) {
     return Shape::Callable;
   if (const auto Known = modelOf(Class))
     return Known->Is;
+  // The fields of these give a launch its shape.
+  if (isa<RecordDecl>(Class) && Class->getIdentifier() &&
+      (Class->getName() == "dim3" || Class->getName() == "CUlaunchConfig_st"))
+    return Shape::Record;
   if (Class->getASTContext().getSourceManager().isInSystemHeader(
           Class->getLocation()))
     return Shape::Opaque;

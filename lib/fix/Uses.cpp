@@ -152,6 +152,7 @@ void UseFinder::apiArgument(const Node &At, const Node &Call) {
   case api::Role::Destination:
     return add(Use::Fill, Call);
   case api::Role::String:
+  case api::Role::KernelName:
   case api::Role::Source:
   case api::Role::ProgramName:
     return add(Use::CString, Call);

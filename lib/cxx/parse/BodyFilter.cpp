@@ -1,4 +1,5 @@
 #include "lib/cxx/parse/BodyFilter.h"
+#include "lib/api/Modules.h"
 #include "lib/cxx/parse/Words.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"
@@ -38,6 +39,11 @@ static bool mayNameDefinition(ArrayRef<Word> Words, size_t Index) {
 
 static bool spellsApi(const Word &W) {
   return W.Kind == tok::string_literal && api::findFunction(W.Text.trim('"'));
+}
+
+static bool namesKernelCall(const Word &W) {
+  const api::Function *Api = W.isName() ? api::findFunction(W.Text) : nullptr;
+  return Api && api::usesLoadedCode(*Api);
 }
 
 /// Adds the pointers that the statement around \p Index may set, as in
@@ -103,7 +109,9 @@ void Summariser::use(FileSummary::Definition &User, ArrayRef<Word> Words) {
       addPointersSet(Words, Index, User.Names);
       User.NamesApi = true;
     }
-    User.NamesApi |= Result.NamesApi && Names.isMentionedIn(Words[Index].Text);
+    User.NamesApi |=
+        Result.NamesApi && (Names.isMentionedIn(Words[Index].Text) ||
+                            namesKernelCall(Words[Index]));
   }
 }
 

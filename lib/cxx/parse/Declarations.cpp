@@ -35,15 +35,38 @@ const char *nvFatbinGetErrorString(nvFatbinResult);
 nvFatbinResult nvFatbinVersion(unsigned int *, unsigned int *);
 )";
 
+/// The types of the catalog's parameters that are not handles.
+static constexpr StringRef DriverTypes = R"(
+typedef int CUdevice;
+typedef unsigned long long CUdeviceptr;
+typedef struct CUstream_st *CUstream;
+typedef struct CUkern_st *CUkernel;
+typedef enum CUfunction_attribute_enum {
+  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8
+} CUfunction_attribute;
+typedef struct CUlaunchConfig_st {
+  unsigned int gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ;
+  unsigned int sharedMemBytes;
+  CUstream hStream;
+  struct CUlaunchAttribute_st *attrs;
+  unsigned int numAttrs;
+} CUlaunchConfig;
+)";
+
+static constexpr StringRef HipTypes = R"(
+typedef void *hipDeviceptr_t;
+typedef struct ihipStream_t *hipStream_t;
+typedef struct ihipModuleSymbol_t *hipFunction_t;
+)";
+
 static constexpr StringRef Driver = R"(
 #define CUDA_VERSION 13000
 #define CUDAAPI
-typedef int CUdevice;
-typedef unsigned long long CUdeviceptr;
+#define CU_LAUNCH_PARAM_END ((void *)0)
+#define CU_LAUNCH_PARAM_BUFFER_POINTER ((void *)1)
+#define CU_LAUNCH_PARAM_BUFFER_SIZE ((void *)2)
 typedef struct CUctx_st *CUcontext;
-typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
-typedef struct CUkern_st *CUkernel;
 typedef enum CUjit_option CUjit_option_enum;
 typedef int CUjit_target;
 #define CU_JIT_NUM_OPTIONS ((CUjit_option)36)
@@ -57,12 +80,6 @@ CUresult cuInit(unsigned int);
 CUresult cuDriverGetVersion(int *);
 CUresult cuDeviceGet(CUdevice *, int);
 CUresult cuDeviceGetAttribute(int *, CUdevice_attribute, CUdevice);
-CUresult cuModuleLoad(CUmodule *, const char *);
-CUresult cuModuleLoadFatBinary(CUmodule *, const void *);
-CUresult cuModuleGetGlobal(CUdeviceptr *, size_t *, CUmodule, const char *);
-CUresult cuModuleUnload(CUmodule);
-CUresult cuLibraryGetKernel(CUkernel *, CUlibrary, const char *);
-CUresult cuLibraryUnload(CUlibrary);
 )";
 
 static constexpr StringRef Hiprtc = R"(
@@ -74,16 +91,13 @@ static constexpr StringRef HipRuntime = R"(
 #define HIP_VERSION_MAJOR 6
 #define HIP_VERSION_MINOR 4
 #define HIP_VERSION 60400000
+#define HIP_LAUNCH_PARAM_BUFFER_POINTER ((void *)1)
+#define HIP_LAUNCH_PARAM_BUFFER_SIZE ((void *)2)
+#define HIP_LAUNCH_PARAM_END ((void *)3)
 typedef int hipDevice_t;
-typedef void *hipDeviceptr_t;
 typedef struct ihipCtx_t *hipCtx_t;
-typedef struct ihipStream_t *hipStream_t;
 typedef struct ihipEvent_t *hipEvent_t;
-typedef struct ihipModuleSymbol_t *hipFunction_t;
 const char *hipGetErrorString(hipError_t);
-hipError_t hipModuleLoadData(hipModule_t *, const void *);
-hipError_t hipModuleGetFunction(hipFunction_t *, hipModule_t, const char *);
-hipError_t hipModuleUnload(hipModule_t);
 )";
 
 static constexpr StringRef Keywords = R"(
@@ -200,6 +214,8 @@ static std::string tagOf(StringRef Handle) {
     return "ihiprtcLinkState";
   if (Handle == "CUlibrary" || Handle == "cudaLibrary_t")
     return "CUlib_st";
+  if (Handle == "cudaKernel_t")
+    return "CUkern_st";
   return Handle.starts_with("nv") || Handle == "hiprtcProgram"
              ? ("_" + Handle).str()
              : (Handle + "_st").str();
@@ -211,7 +227,13 @@ static std::string declareLibrary(const api::LibraryInfo &Library) {
   llvm::StringSet<> Declared = {"void",     "char",   "int",
                                 "unsigned", "size_t", "uint32_t"};
   declareEnums(Library.Lib, Declared, OS);
-  OS << "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
+  StringRef Own = Library.Lib == api::Library::Driver ? DriverTypes : "";
+  if (Library.Lib == api::Library::HipRuntime)
+    Own = HipTypes;
+  llvm::SmallVector<StringRef> Words;
+  llvm::SplitString(Own, Words, " \n;*");
+  Declared.insert(Words.begin(), Words.end());
+  OS << Own << "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
   for (const api::Function &Entry : api::functions()) {
     if (Entry.Lib != Library.Lib)
       continue;

@@ -1,3 +1,4 @@
+#include "lib/api/Modules.h"
 #include "lib/api/Recognizer.h"
 #include "gtest/gtest.h"
 
@@ -5,7 +6,8 @@ namespace cujit::api {
 
 TEST(Prefilter, FindsEveryFunctionThatCanBeMisusedAtEveryOffset) {
   for (const Function &Entry : functions()) {
-    if (Entry.Does == Action::Inspect || Entry.Does == Action::QueryVersion)
+    if (Entry.Does == Action::Inspect || Entry.Does == Action::QueryVersion ||
+        usesLoadedCode(Entry))
       continue;
     for (size_t Before = 0; Before < 70; ++Before)
       for (const size_t After : {0, 70})
@@ -25,6 +27,12 @@ TEST(Prefilter, FindsTheSnakeCaseModulesOnlyWithTheirPackage) {
 TEST(Prefilter, PassesOverNearMisses) {
   EXPECT_FALSE(Recognizer().isMentionedIn(
       "#include <nvrtc.h>\nconvert(cuLaunchKernel, nvrtcVersion, nvrtcGetPT"));
+}
+
+TEST(Prefilter, FindsALaunchOnlyBesideAKernel) {
+  EXPECT_FALSE(
+      Recognizer().isMentionedIn("cuModuleGetFunction cuLaunchKernel"));
+  EXPECT_TRUE(Recognizer().isMentionedIn("\"__global__\" cuLaunchKernel"));
 }
 
 TEST(Prefilter, FindsWrappers) {
