@@ -43,6 +43,25 @@ static Draft aboutArgument(const Dangling &Gone, const Use &U, PathView Here) {
       .note(Gone.Until, "its life ends here");
 }
 
+static Draft aboutLaunch(const kernel::Launch &Call, size_t Index,
+                         bool InPython) {
+  const kernel::HostValue &Gone = Call.Arguments[Index];
+  const std::string Fact =
+      Call.Through == kernel::Interface::Buffer
+          ? "the launch reads its buffer"
+          : "the launch reads argument " + std::to_string(Index + 1);
+  if (InPython)
+    return Draft(Severity::Error, Call,
+                 Fact + " from an array that is freed by now; keep each array "
+                        "in a variable until after the launch")
+        .note(Gone.FreedAt, "nothing refers to the array after this");
+  return Draft(Severity::Error, Call,
+               Fact + " from storage that is gone by now; keep it alive until "
+                      "after the launch")
+      .note(Gone.Where, "its address is taken here")
+      .note(Gone.FreedAt, "its life ends here");
+}
+
 namespace {
 
 class DanglingPointer : public Check {
@@ -57,25 +76,6 @@ public:
       submit(aboutArgument(*Gone, U, Here));
   }
 
-  void onCall(const ApiCall &Call, PathView) override { Latest = Call.At; }
-
-  void onLaunch(const kernel::Launch &Call, PathView Here) override {
-    for (const auto &[Index, Each] : llvm::enumerate(Call.Arguments))
-      if (Each.FreedAt.isValid())
-        return submit(
-            error(Latest, Here,
-                  Call.Api + " reads " +
-                      (Call.Through == kernel::Interface::Buffer
-                           ? "its buffer"
-                           : "argument " + std::to_string(Index + 1)) +
-                      " from storage that is gone by now; keep it alive until "
-                      "after the launch")
-                .note(Each.Where.isValid() ? &Each.Where : nullptr,
-                      "its address is taken here")
-                .note(&Each.FreedAt, "its life ends here")
-                .needs(Needs::OneCall));
-  }
-
   void onExit(const Exit &E, PathView Here) override {
     if (E.How != Exit::Return || Here.followsOtherFailure() || isInMain())
       return;
@@ -86,19 +86,17 @@ public:
                          "is left to the caller"));
   }
 
-private:
-  Place Latest;
-
   void onKernels(const ResolvedUses &All) override {
-    for (const ResolvedLaunch &Each : All.Launches)
-      for (const auto &[Index, Given] : llvm::enumerate(Each.Call.Arguments))
-        if (Given.FreedAt.isValid())
-          submit(Draft(Severity::Error, Each.Call,
-                       "the launch reads argument " + llvm::Twine(Index + 1) +
-                           " from an array that is freed by now; keep each "
-                           "array in a variable until after the launch")
-                     .note(Given.FreedAt,
-                           "nothing refers to the array after this"));
+    for (const ResolvedLaunch &Each : All.Launches) {
+      const std::vector<kernel::HostValue> &Arguments = Each.Call.Arguments;
+      const auto Gone =
+          llvm::find_if(Arguments, [](const kernel::HostValue &V) {
+            return V.FreedAt.isValid();
+          });
+      if (Gone != Arguments.end())
+        submit(aboutLaunch(Each.Call, Gone - Arguments.begin(),
+                           ir::isPythonLike(Given.Code.main().Lang)));
+    }
   }
 };
 

@@ -38,7 +38,8 @@ ADDED_BY = {
         NVFATBIN_ERROR_INTERNAL_PTX_OPTION nvFatbinAddIndex CU_JIT_MIN_CTA_PER_SM
         CU_JIT_MAX_THREADS_PER_BLOCK CU_JIT_OVERRIDE_DIRECTIVE_VALUES
         cudaLibraryHostUniversalFunctionAndDataTable cudaLibraryBinaryIsPreserved
-        cudaLibraryLoadData cudaLibraryLoadFromFile
+        cudaLibraryLoadData cudaLibraryLoadFromFile cudaLibraryUnload
+        cudaLibraryGetKernel
     """,
     (13, 0): """
         NVJITLINK_ERROR_INCOMPATIBLE_OPTIONS NVJITLINK_ERROR_INCORRECT_INPUT_TYPE

@@ -17,7 +17,7 @@ LOG_SIZE = 64
 CANARY = b"\xaa"
 
 
-def _enter_context(api: Api) -> None:
+def enter_context(api: Api) -> None:
     driver, context = api.library("the driver"), ctypes.c_void_p()
     require(
         driver.cuInit(0) == 0
@@ -48,11 +48,11 @@ class ErrorLog:
         require(self._values[1] == 0, f"the size slot holds {self._values[1]}")
 
 
-@holds("cuModuleLoadData", "cuModuleLoadDataEx", "cuModuleGetFunction")
+@holds("cuModuleLoadData", "cuModuleLoadDataEx")
 def modules(api: Api) -> None:
-    _enter_context(api)
+    enter_context(api)
     module = api.call("cuModuleLoadData", Image=make.source("ptx")).value
-    found = api.call("cuModuleGetFunction", hmod=module, String="combine")
+    found = api.call("cuModuleGetFunction", Handle=module, KernelName="combine")
     require(found.value, "no function was returned")
 
     log = ErrorLog(api)
@@ -66,7 +66,7 @@ def modules(api: Api) -> None:
 
 
 def _load_libraries(api: Api, prefix: str) -> None:
-    _enter_context(api)
+    enter_context(api)
     log, text = ErrorLog(api), make.source("ptx")
     reply = api.call(f"{prefix}LibraryLoadData", Image=text, **log.options)
     require(reply.value, "no library was returned")
@@ -90,7 +90,7 @@ def libraries_of_the_runtime(api: Api) -> None:
 
 @holds("cuLinkCreate", "cuLinkAddFile", "cuLinkComplete", "cuLinkDestroy")
 def link_state(api: Api) -> None:
-    _enter_context(api)
+    enter_context(api)
     state = api.call("cuLinkCreate").value
     kind = api.constant("CU_JIT_INPUT_PTX")
     with tempfile.TemporaryDirectory() as folder:
@@ -104,7 +104,7 @@ def link_state(api: Api) -> None:
 
 @holds("cuLinkAddData")
 def link_state_reads_ptx_past_its_size(api: Api) -> None:
-    _enter_context(api)
+    enter_context(api)
     text = make.source("ptx")
     given = {"InputKind": api.constant("CU_JIT_INPUT_PTX"), "ImageSize": len(text)}
     api.call(

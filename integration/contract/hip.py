@@ -122,7 +122,16 @@ def link_from_file(api: Api) -> None:
         _link(api, "hiprtcLinkAddFile", String=str(path))
 
 
-@holds("hipModuleLoadDataEx")
+@holds(
+    "hipModuleLoad",
+    "hipModuleLoadData",
+    "hipModuleLoadDataEx",
+    "hipModuleUnload",
+    "hipModuleGetFunction",
+    "hipModuleGetGlobal",
+    "hipModuleLaunchKernel",
+    "hipModuleLaunchCooperativeKernel",
+)
 def load(_api: Api) -> None:
     raise Unsupported("loading needs an AMD GPU, which the suite does not use")
 

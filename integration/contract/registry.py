@@ -11,6 +11,7 @@ from suite.outcome import Failure, require, require_failure
 
 from . import claims, declarations, functions, hip, options, outputs
 from . import driver as _driver  # noqa: F401 (registers its scenarios)
+from . import kernels as _kernels  # noqa: F401 (likewise)
 from .api import Api
 
 UNSUPPORTED_STATUS = 77

@@ -35,6 +35,8 @@ static std::optional<int64_t> constantAt(const State &S, ObjectId Id) {
 /// The end of the block whose variable \p Pointer refers to, if no call that
 /// is under way is in that block.
 static ir::Span endOfStorage(const Operation &Now, const Value &Pointer) {
+  if (Now.Path.world().GuessesOrder)
+    return {};
   if (const Object *Target = Now.Path.find(Pointer.Target);
       Target && Target->DiedAt)
     return Target->DiedAt->Where;

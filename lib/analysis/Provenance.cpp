@@ -1,4 +1,5 @@
 #include "lib/analysis/Provenance.h"
+#include "llvm/ADT/Twine.h"
 
 using cujit::api::Action;
 using cujit::api::Role;
