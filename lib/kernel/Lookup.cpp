@@ -183,6 +183,12 @@ Resolution Finder::missing(StringRef Name) const {
   Resolution Result{Resolution::NoSuchKernel};
   Result.Nearest = nearest(Parts.name(), Names,
                            std::max<size_t>(2, Parts.name().size() / 2));
+  // A prefix or a suffix may have been added or forgotten.
+  for (const StringRef Each : Names)
+    if (Result.Nearest.empty() && !hasHole(Each) &&
+        std::min(Each.size(), Name.size()) > 2 &&
+        (Each.contains_insensitive(Name) || Name.contains_insensitive(Each)))
+      Result.Nearest = Each;
   return unlessSupplied(std::move(Result), Name);
 }
 

@@ -35,7 +35,7 @@ bool isToolkitHeader(StringRef Name) {
   return isAmong(Name, "algorithm array cassert cfloat climits cmath complex "
                        "cstddef cstdint cstdio cstdlib cstring functional "
                        "initializer_list iostream limits numeric string tuple "
-                       "type_traits utility vector");
+                       "type_traits utility vector memory random nvfunctional");
 }
 
 bool mayBeToolkitMacro(StringRef Name) {
@@ -50,7 +50,8 @@ static void addToolkitMacros(Compiler ReadBy, Predefined &Result) {
   for (const char *Name :
        {"__device__", "__host__", "__constant__", "__shared__", "__managed__",
         "__forceinline__", "__noinline__", "__inline__", "__grid_constant__",
-        "__cluster_dims__(...)", "__maxnreg__(...)", "__block_size__(...)"})
+        "__device_builtin__", "__cluster_dims__(...)", "__maxnreg__(...)",
+        "__block_size__(...)"})
     Define(std::string(Name) + "=");
   Define("__global__=__global__");
   Define("__launch_bounds__=__launch_bounds__");

@@ -164,6 +164,11 @@ void Outliner::readDeclaration() {
     IsArray |= Each.is("[");
     if (Each.is("__attribute__") && peek(3).Spelling.find("global") <= 2)
       addUnread();
+    // It stands where `__global__` could.
+    if (Each.Is == Token::Name && !isSpecifier(Each) && Next > Begin &&
+        (peek(1).is("void") || All[Next - 1].is("\"C\"") ||
+         (Each.is("$") && peek(2).is("("))))
+      addUnknown(Each);
     if (Each.is("__tile_global__") || Each.is("asm"))
       addUnread();
     if (opens(Each) ||

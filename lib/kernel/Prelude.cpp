@@ -23,6 +23,7 @@ using ushort = unsigned short; using uint = unsigned; using ulong = size_t;
 using cudaTextureObject_t = unsigned long long;
 using cudaSurfaceObject_t = unsigned long long;
 using CUtexObject = unsigned long long; using CUdeviceptr = unsigned long long;
+using cudaGraphConditionalHandle = unsigned long long;
 using dim3 = __vector<unsigned, 3, 4>;
 using __half = __floating<short>; using half = __half;
 using __half2 = __vector<half, 2, 4>; using half2 = __half2;

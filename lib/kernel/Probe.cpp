@@ -21,7 +21,7 @@ static constexpr StringRef AnswerPrefix = "__answer";
 std::string join(Tokens Words) {
   std::string Result;
   for (const Token &Each : Words) {
-    // No type depends on a string, nor on characters that are no token.
+    // These would break the line, and are as good as a hole.
     const bool IsPlain =
         llvm::all_of(Each.Spelling, llvm::isPrint) && !Each.isAny({"#", "\\"});
     Result += (IsPlain ? Each.Spelling : "$") + ' ';
@@ -208,7 +208,7 @@ std::vector<Probed> Prober::probe(const Outline &Code, const Kernel &Of,
                                   StringRef TemplateArguments,
                                   ArrayRef<std::string> Parameters,
                                   bool IsPacked) {
-  constexpr size_t MostTokens = 20'000;
+  constexpr size_t MostTokens = 10'000;
   Reading Asked;
   for (const Declaration &Each : Code.Declarations)
     if (Each.Whole.size() <= MostTokens)

@@ -160,7 +160,7 @@ Resolution Reader::resolve(const Source &From, StringRef Name, NamedBy How) {
     Sources.pop_back();
 
   // Clang recurses as deeply as the text nests.
-  constexpr std::optional<unsigned> StackSize = 256U << 20;
+  constexpr std::optional<unsigned> StackSize = 64U << 20;
   Resolution Result;
   llvm::thread(StackSize, [&] {
     if (IsNew)

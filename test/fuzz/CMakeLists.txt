@@ -33,6 +33,14 @@ cujit_fuzzer(cujit-fuzz-edits SOURCES EditsFuzzer.cpp ${lib}/fix/Apply.cpp)
 if(NOT CUJIT_BUILD_COMMAND)
   return()
 endif()
+# The files that use Clang's classes are left out, since Clang itself is not
+# built with the sanitizers.
+cujit_fuzzer(cujit-fuzz-kernel
+  SOURCES KernelFuzzer.cpp ${lib}/kernel/Lookup.cpp ${lib}/kernel/Options.cpp
+          ${lib}/kernel/Outline.cpp ${lib}/kernel/Parameters.cpp
+  DEPENDS cujit_kernel)
+target_compile_options(cujit-fuzz-kernel PRIVATE -O0)
+
 set(lowering_and_analysis)
 foreach(library IN ITEMS cujit_python cujit_ir cujit_analysis)
   get_target_property(folder ${library} SOURCE_DIR)

@@ -152,6 +152,8 @@ TEST(KernelReader, Linkage) {
   EXPECT_EQ(read("extern \"C\" { static " + Plain + "}"), "static");
   EXPECT_EQ(read("template <class T> " + Plain), "template");
   EXPECT_EQ(read("#include <cuda_fp16.h>" + kernelOf(""), "kk"), "missing: k");
+  EXPECT_EQ(read("extern \"C\" __global__ void add() {}", "add_kernel"),
+            "missing: add");
   Source From = source("namespace {" + Plain + "}");
   From.HasCLinkage = true;
   EXPECT_EQ(read(From), "static");
@@ -166,6 +168,8 @@ TEST(KernelReader, UnseenCodeMaySupplyAName) {
     EXPECT_EQ(read(Before + kernelOf(""), "other"), "unknown") << Before;
     EXPECT_EQ(list("int n", Before), "i4 .") << Before;
   }
+  EXPECT_EQ(read("extern \"C\" @ void other() {}" + kernelOf(""), "other"),
+            "unknown");
   const std::string Holed = "extern \"C\" __global__ void k_@(int n) {}";
   EXPECT_EQ(read(Holed, "k_@"), "i4 .");
   EXPECT_EQ(read(Holed, "k_float"), "i4 .");
