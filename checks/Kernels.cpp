@@ -47,6 +47,23 @@ bool mayExpectErrors(const kernel::Call &Made) {
   return api::hints(api::Hint::Test, Made.Function);
 }
 
+/// Whether the same call, on another path, fits another kernel. The tests that
+/// choose the kernel and the arguments may then agree in a way that is not seen.
+static bool fitsAnother(const ResolvedLaunch &Each,
+                        llvm::ArrayRef<ResolvedLaunch> All) {
+  const kernel::Launch &Call = Each.Call;
+  return (Call.Through == kernel::Interface::Addresses ||
+          Call.Through == kernel::Interface::Buffer) &&
+         llvm::any_of(All, [&](const ResolvedLaunch &Other) {
+           return Other.Call.Where == Call.Where &&
+                  Other.Call.Callers == Call.Callers && Other.signature() &&
+                  Other.Arguments.Misfits.empty() &&
+                  Other.Arguments.WhyUnknown.empty() &&
+                  (Other.Call.Kernel.Name != Call.Kernel.Name ||
+                   Other.Call.Kernel.From != Call.Kernel.From);
+         });
+}
+
 ResolvedUses::ResolvedUses(const kernel::Uses &All) {
   kernel::Reader Sources;
   auto Resolve = [&](const kernel::Lookup &Call) {
@@ -63,6 +80,11 @@ ResolvedUses::ResolvedUses(const kernel::Uses &All) {
     if (const kernel::Signature *Kernel = Launches.back().signature())
       Launches.back().Arguments = kernel::fitOf(Call, *Kernel);
   }
+  for (ResolvedLaunch &Each : Launches)
+    if (!Each.Arguments.Misfits.empty() && fitsAnother(Each, Launches)) {
+      Each.Arguments.Misfits.clear();
+      Each.Arguments.WhyUnknown = "it fits only some of the kernels that may reach it";
+    }
 }
 
 static LaunchSite verdictOn(const ResolvedLaunch &Each) {
