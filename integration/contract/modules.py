@@ -95,7 +95,9 @@ def _require_seen(api: Api, owner: int, finder: str = "cuModuleGetGlobal") -> No
     driver = api.library("the driver")
     require(
         driver.cuCtxSynchronize() == 0
-        and driver.cuMemcpyDtoH_v2(seen, ctypes.c_size_t(address), ctypes.c_size_t(size))
+        and driver.cuMemcpyDtoH_v2(
+            seen, ctypes.c_size_t(address), ctypes.c_size_t(size)
+        )
         == 0,
         "the kernel failed",
     )

@@ -1,4 +1,5 @@
 // What a call of an API function does to handles, sizes and buffers.
+#include "lib/analysis/ApiLists.h"
 #include "lib/analysis/CompileOptions.h"
 #include "lib/analysis/Launches.h"
 #include "lib/analysis/Modules.h"
@@ -35,9 +36,6 @@ private:
   }
   Value handleValue();
   Handle *handle();
-  llvm::SmallVector<Item> elements(const Argument *List,
-                                   const Argument *Count) const;
-  std::shared_ptr<const OptionList> readOptions();
   void readInputs();
   void applyJitOptions();
   void setResult(const Argument *Address, const Value &Result);
@@ -135,71 +133,14 @@ Handle *ApiModel::handle() {
   const Symbol Id = Call.HandleValue.asSymbol();
   if (!Id)
     return nullptr;
-  if (!Path.findHandle(Id)) {
+  if (!Path.findHandle(Id) &&
+      (!api::isAboutModules(Fn) || namesOneModule(Path, Id))) {
     Handle &Added = Path.Handles.emplace_back();
     Added.Id = Id;
     Added.Is = api::isAboutModules(Fn) ? Handle::Module : Handle::Builder;
     Added.Lib = Fn.Lib;
   }
   return Path.findHandle(Id);
-}
-
-/// The known elements of an array that the call reads.
-llvm::SmallVector<Item> ApiModel::elements(const Argument *List,
-                                           const Argument *Count) const {
-  const Object *O = List ? Path.objectOf(List->Held) : nullptr;
-  if (!O || (List->Held.isReference() && List->Held.Amount != 0))
-    return {};
-  llvm::SmallVector<Item> Known(O->Items);
-  const auto Limit = Count ? Count->Held.asConstant() : std::nullopt;
-  if (Limit && !O->HasOptionalItems && *Limit >= 0 &&
-      static_cast<size_t>(*Limit) < Known.size())
-    Known.truncate(*Limit);
-  // A count that depends on the path takes in no more than its greatest value.
-  if (Count && !Limit && !O->isGrowable()) {
-    const int64_t Most = Path.Known.bounds(Count->Held.Amount).High;
-    if (Most >= 0 && static_cast<size_t>(Most) < Known.size())
-      Known.truncate(Most);
-  }
-  return Known;
-}
-
-std::shared_ptr<const OptionList> ApiModel::readOptions() {
-  const Argument *List = Call.argument(Role::Options);
-  if (!List)
-    return nullptr;
-  const Argument *Count = Call.argument(Role::OptionCount);
-  auto Options = std::make_shared<OptionList>();
-  const Object *O = Path.objectOf(List->Held);
-  llvm::SmallVector<Item> Known = elements(List, Count);
-  // An option that changes the output counts only if it is surely passed.
-  if (O && !O->isGrowable() && !Count->Held.asConstant()) {
-    const int64_t Least = Path.Known.bounds(Count->Held.Amount).Low;
-    for (size_t I = Known.size();
-         static_cast<int64_t>(I) > std::max<int64_t>(Least, 0); --I)
-      if (Path.isTracked(Known[I - 1].Held))
-        Known.erase(Known.begin() + I - 1);
-  }
-  Options->Complete =
-      List->Held.isNull() || Count->Held.isNull() ||
-      (O && !O->HasUnlistedItems &&
-       (O->isGrowable() || Count->Held.asConstant())) ||
-      (O && !O->HasOptionalItems &&
-       Count->Held.asConstant() == static_cast<int64_t>(Known.size()));
-  for (const Item &Element : Known) {
-    const Value Pointer = Now.unbox(Element.Held);
-    const Object *Text = Path.objectOf(Pointer);
-    Option &Added = Options->Known.emplace_back();
-    Added.Text = Text && (Pointer.isNumber() || Pointer.Amount == 0)
-                     ? Text->Text
-                     : std::string(1, ir::Hole);
-    Added.MadeAt = Text ? Text->MadeAt : nullptr;
-    Added.Sources = Path.sourcesOf(Pointer);
-    Options->Complete &=
-        !StringRef(Added.Text).ltrim('-').starts_with({&ir::Hole, 1});
-  }
-  joinValues(*Options);
-  return Options;
 }
 
 void ApiModel::readInputs() {
@@ -222,10 +163,10 @@ void ApiModel::readInputs() {
     case Role::Options:
     case Role::Headers:
       Now.use(Use::Peek, Given, std::nullopt, Storage::Unknown, &Call);
-      for (const Item &Element :
-           elements(&Arg, Call.argument(Param.Use == Role::Options
-                                            ? Role::OptionCount
-                                            : Role::HeaderCount)))
+      for (const Item &Element : elements(
+               Path, &Arg,
+               Call.argument(Param.Use == Role::Options ? Role::OptionCount
+                                                        : Role::HeaderCount)))
         Now.use(Use::CString, {Element.Held, Element.Where}, std::nullopt,
                 Storage::Unknown, &Call);
       break;
@@ -251,8 +192,8 @@ void ApiModel::applyJitOptions() {
   if (!Values || Count->Held.isNull())
     return;
   const llvm::SmallVector<Item> Keys =
-      elements(Call.argument(Role::JitKeys), Count);
-  const llvm::SmallVector<Item> Given = elements(Values, Count);
+      elements(Path, Call.argument(Role::JitKeys), Count);
+  const llvm::SmallVector<Item> Given = elements(Path, Values, Count);
   llvm::SmallVector<JitOption> Options;
   llvm::SmallVector<size_t> SizeSlots;
   for (size_t I = 0; I < std::min(Keys.size(), Given.size()); ++I) {
@@ -498,7 +439,7 @@ Value ApiModel::apply() {
   if (Fn.Does == Action::Compile)
     Info.Handle = Call.HandleValue.asSymbol();
   Call.Status = Now.newSymbol(Info);
-  Call.Options = readOptions();
+  Call.Options = readOptions(Now, Call);
   handle();
 
   Now.Engine.notify(&Observer::onCall, Call, Path);

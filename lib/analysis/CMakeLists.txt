@@ -1,10 +1,11 @@
 cujit_library(cujit_analysis
-  SOURCES ApiCalls.cpp Arithmetic.cpp Builtins.cpp Calls.cpp Classes.cpp
-          CompileOptions.cpp Dependence.cpp Executor.cpp Facts.cpp Launches.cpp
-          Merge.cpp Modules.cpp Provenance.cpp queries/Modules.cpp
-          Operation.cpp Ownership.cpp Print.cpp Program.cpp Sequences.cpp
-          State.cpp Term.cpp Texts.cpp Trace.cpp World.cpp
+  SOURCES ApiCalls.cpp ApiLists.cpp Arithmetic.cpp Builtins.cpp Calls.cpp
+          Classes.cpp CompileOptions.cpp Dependence.cpp Executor.cpp Facts.cpp
+          Launches.cpp Merge.cpp Modules.cpp Operation.cpp Ownership.cpp
+          Print.cpp Program.cpp Provenance.cpp Sequences.cpp State.cpp Term.cpp
+          Texts.cpp Trace.cpp World.cpp
           queries/Decisions.cpp queries/Destinations.cpp queries/Handles.cpp
-          queries/Lifetimes.cpp queries/Lists.cpp queries/Outputs.cpp
-          queries/PathView.cpp queries/ProgramNames.cpp queries/Uses.cpp
+          queries/Lifetimes.cpp queries/Lists.cpp queries/Modules.cpp
+          queries/Outputs.cpp queries/PathView.cpp queries/ProgramNames.cpp
+          queries/Uses.cpp
   DEPENDS cujit_ir cujit_kernel)

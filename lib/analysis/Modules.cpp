@@ -15,6 +15,15 @@ Value moduleOfKernel(Operation &Now, const ApiCall &Call) {
   return Kernel && Kernel->Within ? Value::symbol(Kernel->Within) : Value();
 }
 
+bool namesOneModule(const State &S, Symbol Id) {
+  const SymbolInfo &Info = S.info(Id);
+  if (Info.From == Origin::Result)
+    return Info.MadeAt && Info.MadeAt->Code == ir::Opcode::Call &&
+           !Info.MadeAt->has(ir::Pure);
+  return llvm::is_contained({Origin::Argument, Origin::Member, Origin::Global},
+                            Info.From);
+}
+
 Value loadedResult(Operation &Now, const ApiCall &Call) {
   const api::Function &Fn = *Call.Fn;
   const bool Loads = Fn.Does == api::Action::LoadImage;

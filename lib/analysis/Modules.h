@@ -12,6 +12,9 @@ namespace cujit::analysis {
 
 /// The module of the kernel that \p Call is given; unset if it is not known.
 Value moduleOfKernel(Operation &Now, const ApiCall &Call);
+/// Whether a value from elsewhere is sure to be the same module each time. What
+/// an iterator or a getter out of view gives may have moved on.
+bool namesOneModule(const State &S, Symbol Id);
 /// What a load or a lookup gives for its first parameter.
 Value loadedResult(Operation &Now, const ApiCall &Call);
 void configureKernel(State &S);

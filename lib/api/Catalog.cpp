@@ -69,15 +69,16 @@ const Function *findFunction(StringRef Name) {
 }
 
 bool isNamedIn(StringRef Identifier) {
-  const auto Stems = {"rtc",    "nvvm",         "nvJit",    "nvPTX",
-                      "nvFat",  "cuLink",       "Module",   "Library",
-                      "Launch", "SetAttribute", "KernelGet"};
-  return llvm::any_of(
-             Stems,
-             [&](StringRef Stem) { return Identifier.contains(Stem); }) &&
-         llvm::any_of(functions(), [&](const Function &Entry) {
-           return Identifier.contains(Entry.Name);
-         });
+  // No stem covers what only launches or looks up: its wrappers are called from
+  // so many places that following them all is slow.
+  const auto Stems = {"rtc",   "nvvm",   "nvJit",    "nvPTX",
+                      "nvFat", "cuLink", "LoadData", "LoadFromFile"};
+  if (llvm::none_of(Stems,
+                    [&](StringRef Stem) { return Identifier.contains(Stem); }))
+    return findFunction(Identifier) != nullptr;
+  return llvm::any_of(functions(), [&](const Function &Entry) {
+    return Identifier.contains(Entry.Name);
+  });
 }
 
 const Function *findSnakeFunction(StringRef Module, StringRef Name) {

@@ -248,7 +248,7 @@ Reg Lowering::newExpression(const CXXNewExpr &New) {
                          ? value(*New.getArraySize())
                          : B.integer(1);
   if (!New.isArray() && New.getInitializer())
-    lower(New.getInitializer());
+    B.builtin(Builtin::Own, value(New.getInitializer()));
   const Reg Made = B.builtin(Builtin::Allocate, Length, Storage::Heap,
                              New.getInitializer() ? 0 : ir::Garbage,
                              sizeOf(Type, Unit.Context));

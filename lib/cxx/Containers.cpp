@@ -39,6 +39,8 @@ Reg Lowering::textPart(const Expr *E) {
           dyn_cast<CharacterLiteral>(E->IgnoreParenImpCasts()))
     return B.text(std::string(1, static_cast<char>(Character->getValue())),
                   Storage::String);
+  if (referenceIn(*E, Source).Name == "endl")
+    return B.text("\n", Storage::String);
   const Reg Part = value(E);
   const QualType Type = E->getType();
   const bool IsText = isCharPointer(Type) || isObject(Type) ||

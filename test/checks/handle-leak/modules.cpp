@@ -47,3 +47,9 @@ void if_loaded(const char *path) {
   if (module)
     cuModuleUnload(module);
 }
+
+CUmodule *boxed(const char *path) {
+  CUmodule module;
+  cuModuleLoad(&module, path);
+  return new CUmodule(module);
+}
