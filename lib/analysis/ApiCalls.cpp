@@ -128,7 +128,7 @@ Value ApiModel::handleValue() {
                                               : Now.unbox(Address->Held);
 }
 
-/// The call's handle, which is added to the path if it came from elsewhere.
+/// The call's handle, which is added to the path if it comes from elsewhere.
 Handle *ApiModel::handle() {
   const Symbol Id = Call.HandleValue.asSymbol();
   if (!Id)

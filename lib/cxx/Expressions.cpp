@@ -366,11 +366,9 @@ Lowering::Operand Lowering::dispatch(const Expr &E) {
                                       : B.integer(*Constant);
   }
   if (const auto *Cast = dyn_cast<CastExpr>(&E)) {
-    const Operand Result = cast(*Cast);
-    if (Result.IsAddress)
-      return Result;
-    return withPointee(B, Result.Value, *Cast,
-                       {Unit.Context, Source, Fn.Where, OpenBlocks});
+    const Operand Made = cast(*Cast);
+    const Surroundings Around{Unit.Context, Source, Fn.Where, OpenBlocks};
+    return Made.IsAddress ? Made : withPointee(B, Made.Value, *Cast, Around);
   }
   if (const auto *Parens = dyn_cast<ParenExpr>(&E))
     return lower(Parens->getSubExpr());
@@ -392,12 +390,8 @@ Lowering::Operand Lowering::dispatch(const Expr &E) {
     return lower(Full->getSubExpr());
 
   switch (E.getStmtClass()) {
-  case Stmt::StringLiteralClass: {
-    const Reg Text =
-        B.text(clang::cast<StringLiteral>(E).getBytes(), Storage::Literal);
-    B.lastOp().ArgSpans = spansOfCharacters(E, Unit.Context, Source);
-    return Text;
-  }
+  case Stmt::StringLiteralClass:
+    return literal(B, clang::cast<StringLiteral>(E), Unit.Context, Source);
   case Stmt::CXXNullPtrLiteralExprClass:
   case Stmt::GNUNullExprClass:
   case Stmt::CXXScalarValueInitExprClass:

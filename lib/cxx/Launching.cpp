@@ -266,4 +266,11 @@ std::vector<ir::Span> spansOfCharacters(const Expr &Literal,
   return Spans;
 }
 
+ir::Reg literal(ir::Builder &B, const StringLiteral &Text,
+                const ASTContext &Context, Places &Source) {
+  const ir::Reg Made = B.text(Text.getBytes(), ir::Storage::Literal);
+  B.lastOp().ArgSpans = spansOfCharacters(Text, Context, Source);
+  return Made;
+}
+
 } // namespace cujit::cxx

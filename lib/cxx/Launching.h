@@ -29,6 +29,10 @@ std::vector<ir::Span> spansOfCharacters(const clang::Expr &Literal,
                                         const clang::ASTContext &Context,
                                         Places &Source);
 
+/// Emits \p Text, with those spans as the operation's ArgSpans.
+ir::Reg literal(ir::Builder &B, const clang::StringLiteral &Text,
+                const clang::ASTContext &Context, Places &Source);
+
 } // namespace cujit::cxx
 
 #endif

@@ -1,4 +1,3 @@
-#include <cuda_runtime.h>
 #include <cuda.h>
 #include <nvrtc.h>
 #include <stdexcept>
@@ -25,6 +24,11 @@ static CUfunction build() {
   cuModuleGetFunction(&kernel, module, "k");
   return kernel;
 }
+
+struct dim3 {
+  unsigned x, y, z;
+  dim3(unsigned = 1, unsigned = 1, unsigned = 1);
+};
 
 void square(CUfunction kernel) {
   dim3 block(64, 64);
