@@ -47,21 +47,31 @@ bool mayExpectErrors(const kernel::Call &Made) {
   return api::hints(api::Hint::Test, Made.Function);
 }
 
-/// Whether the same call, on another path, fits another kernel. The tests that
-/// choose the kernel and the arguments may then agree in a way that is not seen.
-static bool fitsAnother(const ResolvedLaunch &Each,
-                        llvm::ArrayRef<ResolvedLaunch> All) {
+static bool sameKernel(const kernel::Lookup &A, const kernel::Lookup &B) {
+  return A.Name == B.Name && A.From && B.From &&
+         A.From->Code.Characters == B.From->Code.Characters &&
+         A.From->Options.Known == B.From->Options.Known;
+}
+
+/// Whether this call fits another kernel, and this kernel other arguments. The
+/// tests that choose the two may then agree in a way that is not seen.
+static bool mayBeCrossed(const ResolvedLaunch &Each,
+                         llvm::ArrayRef<ResolvedLaunch> All) {
   const kernel::Launch &Call = Each.Call;
-  return (Call.Through == kernel::Interface::Addresses ||
-          Call.Through == kernel::Interface::Buffer) &&
-         llvm::any_of(All, [&](const ResolvedLaunch &Other) {
-           return Other.Call.Where == Call.Where &&
-                  Other.Call.Callers == Call.Callers && Other.signature() &&
-                  Other.Arguments.Misfits.empty() &&
-                  Other.Arguments.WhyUnknown.empty() &&
-                  (Other.Call.Kernel.Name != Call.Kernel.Name ||
-                   Other.Call.Kernel.From != Call.Kernel.From);
-         });
+  if (Call.Through != kernel::Interface::Addresses &&
+      Call.Through != kernel::Interface::Buffer)
+    return false;
+  bool CallFits = false;
+  bool KernelFits = false;
+  for (const ResolvedLaunch &Other : All) {
+    if (!Other.signature() || !Other.Arguments.Misfits.empty())
+      continue;
+    if (sameKernel(Other.Call.Kernel, Call.Kernel))
+      KernelFits = true;
+    else if (Other.Call.Where == Call.Where)
+      CallFits |= Other.Call.Callers == Call.Callers;
+  }
+  return CallFits && KernelFits;
 }
 
 ResolvedUses::ResolvedUses(const kernel::Uses &All) {
@@ -80,11 +90,15 @@ ResolvedUses::ResolvedUses(const kernel::Uses &All) {
     if (const kernel::Signature *Kernel = Launches.back().signature())
       Launches.back().Arguments = kernel::fitOf(Call, *Kernel);
   }
+  std::vector<ResolvedLaunch *> Crossed;
   for (ResolvedLaunch &Each : Launches)
-    if (!Each.Arguments.Misfits.empty() && fitsAnother(Each, Launches)) {
-      Each.Arguments.Misfits.clear();
-      Each.Arguments.WhyUnknown = "it fits only some of the kernels that may reach it";
-    }
+    if (!Each.Arguments.Misfits.empty() && mayBeCrossed(Each, Launches))
+      Crossed.push_back(&Each);
+  for (ResolvedLaunch *Each : Crossed) {
+    Each->Arguments.Misfits.clear();
+    Each->Arguments.WhyUnknown =
+        "it fits only some of the kernels that may reach it";
+  }
 }
 
 static LaunchSite verdictOn(const ResolvedLaunch &Each) {

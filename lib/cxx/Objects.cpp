@@ -219,6 +219,9 @@ Reg Lowering::staticObject(const VarDecl &Declared) {
   const bool IsConstant =
       Type.isConstant(Unit.Context) || Type.isConstQualified();
   const Expr *Plain = Init ? Init->IgnoreParenCasts() : nullptr;
+  if (const auto *Braces = dyn_cast_or_null<InitListExpr>(Plain);
+      Braces && Type->isPointerType() && Braces->getNumInits() == 1)
+    Plain = Braces->getInit(0)->IgnoreParenCasts();
   const bool NamesText = isa_and_nonnull<StringLiteral>(Plain) &&
                          Type->isPointerType() &&
                          (IsConstant || elementType(Type).isConstQualified());

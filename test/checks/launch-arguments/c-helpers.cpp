@@ -110,3 +110,25 @@ void lowered(CUdeviceptr out, float with) {
   void *args[] = {&out, &with};
   cuLaunchCooperativeKernel(function, 1, 1, 1, 32, 1, 1, 0, 0, args); // FINDING: argument 2
 }
+
+static constexpr auto Halve{"extern \"C\" __global__ void step(float *out) {}"};
+static constexpr auto Scale{"extern \"C\" __global__ void step(float *out, float by) {}"};
+
+void fits_one_source_only(CUdeviceptr out, bool scales) {
+  nvrtcProgram prog;
+  if (scales)
+    nvrtcCreateProgram(&prog, Scale, "k.cu", 0, nullptr, nullptr);
+  else
+    nvrtcCreateProgram(&prog, Halve, "k.cu", 0, nullptr, nullptr);
+  nvrtcCompileProgram(prog, 0, nullptr);
+  size_t size;
+  nvrtcGetPTXSize(prog, &size);
+  std::vector<char> ptx(size);
+  nvrtcGetPTX(prog, ptx.data());
+  CUmodule module;
+  CUfunction kernel;
+  cuModuleLoadData(&module, ptx.data());
+  cuModuleGetFunction(&kernel, module, "step");
+  void *args[] = {&out};
+  cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, args, 0); // FINDING: takes 2 arguments and gets 1
+}
