@@ -1,7 +1,11 @@
 // What a call of an API function does to handles, sizes and buffers.
+#include "lib/analysis/ApiLists.h"
 #include "lib/analysis/CompileOptions.h"
+#include "lib/analysis/Launches.h"
+#include "lib/analysis/Modules.h"
+#include "lib/analysis/Provenance.h"
 #include "lib/analysis/Sequences.h"
-#include "lib/analysis/Texts.h"
+#include "lib/api/Modules.h"
 
 using cujit::api::Action;
 using cujit::api::Role;
@@ -32,12 +36,13 @@ private:
   }
   Value handleValue();
   Handle *handle();
-  llvm::SmallVector<Item> elements(const Argument *List,
-                                   const Argument *Count) const;
-  std::shared_ptr<const OptionList> readOptions();
   void readInputs();
   void applyJitOptions();
-  void setResult(Role R, const Value &Result);
+  void setResult(const Argument *Address, const Value &Result);
+  void setResult(Role R, const Value &Result) {
+    setResult(Call.argument(R), Result);
+  }
+  void setOtherResults();
   Symbol outputSize(const api::Output &Output);
   void create();
   void retrieve();
@@ -112,7 +117,7 @@ Value ApiModel::handleValue() {
     return Now.unbox(Direct->Held);
   const Argument *Address = Call.argument(Role::HandleAddress);
   if (!Address)
-    return {};
+    return moduleOfKernel(Now, Call);
   const Object *Cell = Path.objectOf(Address->Held);
   if (Cell && Cell->Kind == Storage::Tuple)
     return Address->Held;
@@ -123,75 +128,19 @@ Value ApiModel::handleValue() {
                                               : Now.unbox(Address->Held);
 }
 
-/// The call's handle, which is added to the path if it came from elsewhere.
+/// The call's handle, which is added to the path if it comes from elsewhere.
 Handle *ApiModel::handle() {
   const Symbol Id = Call.HandleValue.asSymbol();
   if (!Id)
     return nullptr;
-  if (!Path.findHandle(Id)) {
+  if (!Path.findHandle(Id) &&
+      (!api::isAboutModules(Fn) || namesOneModule(Path, Id))) {
     Handle &Added = Path.Handles.emplace_back();
     Added.Id = Id;
+    Added.Is = api::isAboutModules(Fn) ? Handle::Module : Handle::Builder;
     Added.Lib = Fn.Lib;
   }
   return Path.findHandle(Id);
-}
-
-/// The known elements of an array that the call reads.
-llvm::SmallVector<Item> ApiModel::elements(const Argument *List,
-                                           const Argument *Count) const {
-  const Object *O = List ? Path.objectOf(List->Held) : nullptr;
-  if (!O || (List->Held.isReference() && List->Held.Amount != 0))
-    return {};
-  llvm::SmallVector<Item> Known(O->Items);
-  const auto Limit = Count ? Count->Held.asConstant() : std::nullopt;
-  if (Limit && !O->HasOptionalItems && *Limit >= 0 &&
-      static_cast<size_t>(*Limit) < Known.size())
-    Known.truncate(*Limit);
-  // A count that depends on the path takes in no more than its greatest value.
-  if (Count && !Limit && !O->isGrowable()) {
-    const int64_t Most = Path.Known.bounds(Count->Held.Amount).High;
-    if (Most >= 0 && static_cast<size_t>(Most) < Known.size())
-      Known.truncate(Most);
-  }
-  return Known;
-}
-
-std::shared_ptr<const OptionList> ApiModel::readOptions() {
-  const Argument *List = Call.argument(Role::Options);
-  if (!List)
-    return nullptr;
-  const Argument *Count = Call.argument(Role::OptionCount);
-  auto Options = std::make_shared<OptionList>();
-  const Object *O = Path.objectOf(List->Held);
-  llvm::SmallVector<Item> Known = elements(List, Count);
-  // An option that changes the output counts only if it is surely passed.
-  if (O && !O->isGrowable() && !Count->Held.asConstant()) {
-    const int64_t Least = Path.Known.bounds(Count->Held.Amount).Low;
-    for (size_t I = Known.size();
-         static_cast<int64_t>(I) > std::max<int64_t>(Least, 0); --I)
-      if (Path.isTracked(Known[I - 1].Held))
-        Known.erase(Known.begin() + I - 1);
-  }
-  Options->Complete =
-      List->Held.isNull() || Count->Held.isNull() ||
-      (O && !O->HasUnlistedItems &&
-       (O->isGrowable() || Count->Held.asConstant())) ||
-      (O && !O->HasOptionalItems &&
-       Count->Held.asConstant() == static_cast<int64_t>(Known.size()));
-  for (const Item &Element : Known) {
-    const Value Pointer = Now.unbox(Element.Held);
-    const Object *Text = Path.objectOf(Pointer);
-    Option &Added = Options->Known.emplace_back();
-    Added.Text = Text && (Pointer.isNumber() || Pointer.Amount == 0)
-                     ? Text->Text
-                     : std::string(1, ir::Hole);
-    Added.MadeAt = Text ? Text->MadeAt : nullptr;
-    Added.Sources = Path.sourcesOf(Pointer);
-    Options->Complete &=
-        !StringRef(Added.Text).ltrim('-').starts_with({&ir::Hole, 1});
-  }
-  joinValues(*Options);
-  return Options;
 }
 
 void ApiModel::readInputs() {
@@ -199,6 +148,7 @@ void ApiModel::readInputs() {
     const Argument Given{Now.unbox(Arg.Held), Arg.Where};
     switch (Param.Use) {
     case Role::String:
+    case Role::KernelName:
     case Role::Source:
     case Role::ProgramName:
       Now.use(Use::CString, Given, std::nullopt, Storage::Unknown, &Call);
@@ -213,13 +163,15 @@ void ApiModel::readInputs() {
     case Role::Options:
     case Role::Headers:
       Now.use(Use::Peek, Given, std::nullopt, Storage::Unknown, &Call);
-      for (const Item &Element :
-           elements(&Arg, Call.argument(Param.Use == Role::Options
-                                            ? Role::OptionCount
-                                            : Role::HeaderCount)))
+      for (const Item &Element : elements(
+               Path, &Arg,
+               Call.argument(Param.Use == Role::Options ? Role::OptionCount
+                                                        : Role::HeaderCount)))
         Now.use(Use::CString, {Element.Held, Element.Where}, std::nullopt,
                 Storage::Unknown, &Call);
       break;
+    case Role::KernelParams:
+    case Role::Extra:
     case Role::Other:
       Now.use(Use::Peek, Given, std::nullopt, Storage::Unknown, &Call);
       break;
@@ -240,8 +192,8 @@ void ApiModel::applyJitOptions() {
   if (!Values || Count->Held.isNull())
     return;
   const llvm::SmallVector<Item> Keys =
-      elements(Call.argument(Role::JitKeys), Count);
-  const llvm::SmallVector<Item> Given = elements(Values, Count);
+      elements(Path, Call.argument(Role::JitKeys), Count);
+  const llvm::SmallVector<Item> Given = elements(Path, Values, Count);
   llvm::SmallVector<JitOption> Options;
   llvm::SmallVector<size_t> SizeSlots;
   for (size_t I = 0; I < std::min(Keys.size(), Given.size()); ++I) {
@@ -284,10 +236,9 @@ void ApiModel::applyJitOptions() {
           Now.unknown({}, Origin::UsedLength);
 }
 
-void ApiModel::setResult(Role R, const Value &Result) {
+void ApiModel::setResult(const Argument *Address, const Value &Result) {
   if (returnsResults())
     return Results.push_back({Result, &Now.Op.Where});
-  const Argument *Address = Call.argument(R);
   if (!Address || Address->Held.isNull())
     return;
   // An unknown Python object that a result is written to is a ctypes scalar.
@@ -338,6 +289,7 @@ void ApiModel::create() {
   llvm::erase_if(Path.Handles,
                  [&](const Handle &Old) { return Old.Id == Made.Id; });
   Path.Handles.push_back(Made);
+  followSource(Now, Call, Made.Id);
   setResult(Role::HandleOut, Value::symbol(Made.Id));
 }
 
@@ -371,7 +323,7 @@ void ApiModel::retrieve() {
   Path.FailureSinceFetch &= Output.isLog();
   Buffer.Items.clear();
   Buffer.Text.assign(1, ir::Hole);
-  Buffer.SameAs = NoSymbol;
+  Buffer.SameAs = Buffer.CopyOf = NoSymbol;
   Buffer.Unterminated = false;
   if (const Object *Cell = Path.find(Pointer.Via);
       Cell && Cell->Items.size() == 1 && Cell->Items[0].Held.Target == Id &&
@@ -381,7 +333,13 @@ void ApiModel::retrieve() {
 
 void ApiModel::takeEffect() {
   Handle *H = handle();
+  if (H && H->Is == Handle::Builder && !api::isAboutModules(Fn))
+    followSource(Now, Call, H->Id);
   switch (Fn.Does) {
+  case Action::Launch:
+    return launch(Now, Call);
+  case Action::Configure:
+    return configureKernel(Path);
   case Action::Create:
     return create();
   case Action::Destroy:
@@ -424,6 +382,26 @@ void ApiModel::takeEffect() {
   }
 }
 
+void ApiModel::setOtherResults() {
+  for (const auto &[Index, Param] : llvm::enumerate(Fn.Parameters)) {
+    if (Index == 0 && api::isAboutModules(Fn) && api::isResult(Param.Use))
+      setResult(&Call.Args[Index], loadedResult(Now, Call));
+    else if (Param.Use == Role::OtherOut)
+      setResult(&Call.Args[Index], Now.unknown({}, Origin::Result));
+    if (Param.Use != Role::BorrowedOut)
+      continue;
+    // cuda.bindings copies a name, but not a linked image; hip-python neither.
+    const bool IsCopy = returnsResults() && Fn.Does == Action::GetName &&
+                        Fn.Lib == api::Library::Nvrtc;
+    Object Borrowed;
+    Borrowed.Kind = IsCopy ? Storage::Bytes : Storage::Heap;
+    Borrowed.Lender = IsCopy ? NoSymbol : Call.HandleValue.asSymbol();
+    if (Fn.Does == Action::GetName && Now.language().HasPointers)
+      Borrowed.Text = loweredNameText(Path, Call);
+    setResult(Param.Use, Now.make(std::move(Borrowed)));
+  }
+}
+
 Value ApiModel::finish() {
   const Term Status = Term::of(Call.Status);
   const bool Raises =
@@ -461,26 +439,14 @@ Value ApiModel::apply() {
   if (Fn.Does == Action::Compile)
     Info.Handle = Call.HandleValue.asSymbol();
   Call.Status = Now.newSymbol(Info);
-  Call.Options = readOptions();
+  Call.Options = readOptions(Now, Call);
   handle();
 
   Now.Engine.notify(&Observer::onCall, Call, Path);
   readInputs();
   applyJitOptions();
   takeEffect();
-  for (const api::Parameter &Param : Fn.Parameters) {
-    if (Param.Use == Role::OtherOut)
-      setResult(Param.Use, Now.unknown({}, Origin::Result));
-    if (Param.Use != Role::BorrowedOut)
-      continue;
-    // cuda.bindings copies a name, but not a linked image; hip-python neither.
-    const bool IsCopy = returnsResults() && Fn.Does == Action::GetName &&
-                        Fn.Lib == api::Library::Nvrtc;
-    Object Borrowed;
-    Borrowed.Kind = IsCopy ? Storage::Bytes : Storage::Heap;
-    Borrowed.Lender = IsCopy ? NoSymbol : Call.HandleValue.asSymbol();
-    setResult(Param.Use, Now.make(std::move(Borrowed)));
-  }
+  setOtherResults();
   return finish();
 }
 

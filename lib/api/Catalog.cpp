@@ -8,7 +8,8 @@ namespace cujit::api {
 
 bool isResult(Role R) {
   return llvm::is_contained({Role::OtherOut, Role::HandleOut, Role::SizeOut,
-                             Role::BorrowedOut, Role::MajorOut, Role::MinorOut},
+                             Role::BorrowedOut, Role::MajorOut, Role::MinorOut,
+                             Role::KernelOut},
                             R);
 }
 
@@ -62,19 +63,22 @@ const Function *findFunction(StringRef Name) {
   // cuda.h renames to cuLinkCreate_v2, nvJitLink.h to __nvJitLinkCreate_12_0.
   if (Name.starts_with("__nvJitLink"))
     Name = Name.drop_front(2).rtrim("0123456789_");
+  Name.consume_back("_ptsz");
   Name.consume_back("_v2");
   return Index.lookup(Name);
 }
 
 bool isNamedIn(StringRef Identifier) {
+  // No stem covers what only launches or looks up: its wrappers are called from
+  // so many places that following them all is slow.
   const auto Stems = {"rtc",   "nvvm",   "nvJit",    "nvPTX",
                       "nvFat", "cuLink", "LoadData", "LoadFromFile"};
-  return llvm::any_of(
-             Stems,
-             [&](StringRef Stem) { return Identifier.contains(Stem); }) &&
-         llvm::any_of(functions(), [&](const Function &Entry) {
-           return Identifier.contains(Entry.Name);
-         });
+  if (llvm::none_of(Stems,
+                    [&](StringRef Stem) { return Identifier.contains(Stem); }))
+    return findFunction(Identifier) != nullptr;
+  return llvm::any_of(functions(), [&](const Function &Entry) {
+    return Identifier.contains(Entry.Name);
+  });
 }
 
 const Function *findSnakeFunction(StringRef Module, StringRef Name) {

@@ -1,3 +1,4 @@
+#include "lib/cxx/Launching.h"
 #include "lib/cxx/Lowering.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -364,8 +365,11 @@ Lowering::Operand Lowering::dispatch(const Expr &E) {
     return Known && Known->Value == 0 ? B.constant(*Known)
                                       : B.integer(*Constant);
   }
-  if (const auto *Cast = dyn_cast<CastExpr>(&E))
-    return cast(*Cast);
+  if (const auto *Cast = dyn_cast<CastExpr>(&E)) {
+    const Operand Made = cast(*Cast);
+    const Surroundings Around{Unit.Context, Source, Fn.Where, OpenBlocks};
+    return Made.IsAddress ? Made : withPointee(B, Made.Value, *Cast, Around);
+  }
   if (const auto *Parens = dyn_cast<ParenExpr>(&E))
     return lower(Parens->getSubExpr());
   if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
@@ -387,7 +391,7 @@ Lowering::Operand Lowering::dispatch(const Expr &E) {
 
   switch (E.getStmtClass()) {
   case Stmt::StringLiteralClass:
-    return B.text(clang::cast<StringLiteral>(E).getBytes(), Storage::Literal);
+    return literal(B, clang::cast<StringLiteral>(E), Unit.Context, Source);
   case Stmt::CXXNullPtrLiteralExprClass:
   case Stmt::GNUNullExprClass:
   case Stmt::CXXScalarValueInitExprClass:

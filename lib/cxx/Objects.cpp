@@ -1,4 +1,5 @@
 // The beginning and end of variables, arrays and class objects.
+#include "lib/cxx/Launching.h"
 #include "lib/cxx/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -174,6 +175,7 @@ Reg Lowering::array(QualType Type, const Expr *Written) {
     Text.Flags = Flags;
     Text.Number = *Length;
     Text.Name = std::move(*Bytes);
+    Text.ArgSpans = spansOfCharacters(*Init, Unit.Context, Source);
     if (static_cast<int64_t>(Text.Name.size()) < *Length)
       Text.Name += '\0';
     return B.emit(std::move(Text));
@@ -217,6 +219,9 @@ Reg Lowering::staticObject(const VarDecl &Declared) {
   const bool IsConstant =
       Type.isConstant(Unit.Context) || Type.isConstQualified();
   const Expr *Plain = Init ? Init->IgnoreParenCasts() : nullptr;
+  if (const auto *Braces = dyn_cast_or_null<InitListExpr>(Plain);
+      Braces && Type->isPointerType() && Braces->getNumInits() == 1)
+    Plain = Braces->getInit(0)->IgnoreParenCasts();
   const bool NamesText = isa_and_nonnull<StringLiteral>(Plain) &&
                          Type->isPointerType() &&
                          (IsConstant || elementType(Type).isConstQualified());

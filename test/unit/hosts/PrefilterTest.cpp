@@ -1,4 +1,5 @@
 #include "lib/api/Launchers.h"
+#include "lib/api/Modules.h"
 #include "lib/api/Recognizer.h"
 #include "gtest/gtest.h"
 
@@ -6,7 +7,8 @@ namespace cujit::api {
 
 TEST(Prefilter, FindsEveryFunctionThatCanBeMisusedAtEveryOffset) {
   for (const Function &Entry : functions()) {
-    if (Entry.Does == Action::Inspect || Entry.Does == Action::QueryVersion)
+    if (Entry.Does == Action::Inspect || Entry.Does == Action::QueryVersion ||
+        usesLoadedCode(Entry))
       continue;
     for (size_t Before = 0; Before < 70; ++Before)
       for (const size_t After : {0, 70})
@@ -36,6 +38,12 @@ TEST(Prefilter, FindsLaunchersAtEveryOffset) {
                                   std::string(After, ' ')))
             << Name << " at " << Before;
   EXPECT_FALSE(namesLauncher("torch.cuda.current_stream(), cup, __all__"));
+}
+
+TEST(Prefilter, FindsALaunchOnlyBesideAKernel) {
+  EXPECT_FALSE(
+      Recognizer().isMentionedIn("cuModuleGetFunction cuLaunchKernel"));
+  EXPECT_TRUE(Recognizer().isMentionedIn("\"__global__\" cuLaunchKernel"));
 }
 
 TEST(Prefilter, FindsWrappers) {
