@@ -100,6 +100,9 @@ struct Exit {
   }
 };
 
+struct Keep;
+struct TupleUse;
+
 class Observer {
 public:
   virtual ~Observer() = default;
@@ -116,6 +119,12 @@ public:
                          const ir::Op &, PathView) {}
   /// A test with two possible outcomes took \p Before to \p After.
   virtual void onBranch(PathView /*Before*/, PathView /*After*/) {}
+  /// Two numbers are compared; the result is whether \p Tested holds.
+  virtual void onCompare(Place, const Fact & /*Tested*/, PathView) {}
+  /// A value is put into a table or a file; see queries/Caches.h.
+  virtual void onKeep(const Keep &, PathView) {}
+  /// A binding's result is used whole; see queries/Bindings.h.
+  virtual void onTupleUse(const TupleUse &, PathView) {}
   virtual void onDelete(Place, const Argument & /*Path*/, PathView) {}
   virtual void onExit(const Exit &, PathView) {}
   /// \p Complete is false if the step budget ran out first.

@@ -195,6 +195,33 @@ struct WrapNumber {
   auto key() const { return std::tie(Launch, Number, Type); }
 };
 
+/// A binding that wants bytes gets a literal str.
+struct BytesLiteral {
+  static constexpr Kind Does = Kind::BytesLiteral;
+  ir::Span Call;
+  ir::Span Literal;
+
+  auto key() const { return std::tie(Call, Literal); }
+};
+
+/// A loader gets a container's address, or np.char.array gets a bytearray.
+struct PassImage {
+  static constexpr Kind Does = Kind::PassImage;
+  ir::Span Call;
+  ir::Span Container;
+
+  auto key() const { return std::tie(Call, Container); }
+};
+
+/// The tests of a major and a minor number are joined by one operator.
+struct ComparePair {
+  static constexpr Kind Does = Kind::ComparePair;
+  ir::Span MajorTest;
+  ir::Span MinorTest;
+
+  auto key() const { return std::tie(MajorTest, MinorTest); }
+};
+
 template <typename T>
 auto operator==(const T &A, const T &B) -> decltype(A.key(), true) {
   return A.key() == B.key();
@@ -205,7 +232,7 @@ using Repair =
                  WritableString, WritableBytes, GuardLog, SeparateTempPath,
                  DestroyHandle, CopyName, OptionCount, OptionValue,
                  OptionSpelling, DropTerminator, PassSize, KeepLastByte,
-                 AddTerminator, WrapNumber>;
+                 AddTerminator, WrapNumber, BytesLiteral, PassImage, ComparePair>;
 
 } // namespace cujit::fix
 

@@ -8,7 +8,9 @@
 namespace cujit::fix {
 
 bool spell(Editor &E, const AddTerminator &R);
+bool spell(Editor &E, const BytesLiteral &R);
 bool spell(Editor &E, const ClampLogSize &R);
+bool spell(Editor &E, const ComparePair &R);
 bool spell(Editor &E, const CopyName &R);
 bool spell(Editor &E, const DestroyHandle &R);
 bool spell(Editor &E, const DropTerminator &R);
@@ -17,6 +19,7 @@ bool spell(Editor &E, const KeepLastByte &R);
 bool spell(Editor &E, const OptionCount &R);
 bool spell(Editor &E, const OptionSpelling &R);
 bool spell(Editor &E, const OptionValue &R);
+bool spell(Editor &E, const PassImage &R);
 bool spell(Editor &E, const PassSize &R);
 bool spell(Editor &E, const ReserveToResize &R);
 bool spell(Editor &E, const ResizeBuffer &R);
