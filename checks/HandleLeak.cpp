@@ -1,7 +1,6 @@
 // A program, linker, link state or module that does not escape is never
 // destroyed.
 #include "checks/Check.h"
-#include "lib/analysis/queries/Modules.h"
 #include "lib/api/Modules.h"
 
 namespace cujit::checks {

@@ -8,6 +8,7 @@
 #include "lib/analysis/queries/Handles.h"
 #include "lib/analysis/queries/Lifetimes.h"
 #include "lib/analysis/queries/Lists.h"
+#include "lib/analysis/queries/Modules.h"
 #include "lib/analysis/queries/Outputs.h"
 #include "lib/analysis/queries/ProgramNames.h"
 #include "lib/analysis/queries/Uses.h"
