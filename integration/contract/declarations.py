@@ -16,6 +16,7 @@ ADDED = {
     "nvrtcGetPCHHeapSizeRequired": (12, 8),
     "nvrtcGetTileIR": (13, 2),
     "nvJitLinkGetLinkedLTOIR": (13, 3),
+    "nvJitLinkVersion": (12, 3),
     "NVJITLINK_INPUT_ANY": (12, 4),
     "nvFatbinAddReloc": (12, 5),
 }

@@ -45,6 +45,31 @@ def nvrtc_version(api: Api) -> None:
     require(found == api.version, f"NVRTC {found} is loaded, not {api.version}")
 
 
+@holds("nvJitLinkVersion")
+def linker_version(api: Api) -> None:
+    major, _ = api.call("nvJitLinkVersion").results
+    require(major == api.version[0], f"nvJitLink {major} is loaded")
+
+
+@holds("nvPTXCompilerGetVersion")
+def assembler_version(api: Api) -> None:
+    major, _ = api.call("nvPTXCompilerGetVersion").results
+    require(major == api.version[0], f"nvPTXCompiler {major} is linked")
+
+
+@holds("cuDriverGetVersion", "cudaDriverGetVersion", "cudaRuntimeGetVersion")
+def packed_versions(api: Api) -> None:
+    major, minor = api.version
+    runtime = api.call("cudaRuntimeGetVersion").value
+    require(runtime == 1000 * major + 10 * minor, f"the runtime reports {runtime}")
+    driver = api.call("cuDriverGetVersion").value
+    require(
+        driver >= 1000 * major and driver % 1000 in range(0, 100, 10),
+        f"the driver reports {driver}",
+    )
+    require(api.call("cudaDriverGetVersion").value == driver, "the two differ")
+
+
 @holds("nvrtcCreateProgram", "nvrtcCompileProgram", "nvrtcDestroyProgram")
 def nvrtc_program(api: Api) -> None:
     handle = api.call(

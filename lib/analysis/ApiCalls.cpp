@@ -5,6 +5,7 @@
 #include "lib/analysis/Modules.h"
 #include "lib/analysis/Provenance.h"
 #include "lib/analysis/Sequences.h"
+#include "lib/analysis/Versions.h"
 #include "lib/api/Modules.h"
 
 using cujit::api::Action;
@@ -374,9 +375,13 @@ void ApiModel::takeEffect() {
     return setResult(Role::SizeOut, Value::symbol(outputSize(*Fn.Fetches)));
   case Action::Retrieve:
     return retrieve();
-  case Action::QueryVersion:
-    setResult(Role::MajorOut, Value::symbol(World::MajorVersion));
-    return setResult(Role::MinorOut, Value::symbol(World::MinorVersion));
+  case Action::QueryVersion: {
+    const VersionSymbols Version = versionFrom(Path.world(), Fn);
+    if (Fn.position(Role::VersionOut))
+      return setResult(Role::VersionOut, Value::number(Version.packed()));
+    setResult(Role::MajorOut, Value::symbol(Version.Major));
+    return setResult(Role::MinorOut, Value::symbol(Version.Minor));
+  }
   default:
     return;
   }

@@ -2,6 +2,7 @@
 #include "lib/analysis/Operation.h"
 #include "lib/analysis/Sequences.h"
 #include "lib/analysis/Texts.h"
+#include "lib/analysis/Versions.h"
 #include "lib/api/Hints.h"
 
 using cujit::ir::Operator;
@@ -120,6 +121,10 @@ static Value divide(Operation &Now, const Term &Dividend, int64_t Divisor) {
 
 static std::optional<Value> arithmetic(Operation &Now, const Term &A,
                                        const Term &B) {
+  if (const bool Divides = Now.Op.Oper == Operator::Divide;
+      (Divides || Now.Op.Oper == Operator::Modulo) && B.isConstant())
+    if (const auto Parts = divideVersion(Now.Path.world(), A, B.constant()))
+      return Value::number(Divides ? Parts->Quotient : Parts->Remainder);
   switch (Now.Op.Oper) {
   case Operator::Add:
     return Value::number(A + B);
@@ -183,8 +188,12 @@ Value applyBinary(Operation &Now) {
     Now.Path.world().info(Compared).IsOtherStatus = true;
   if (isComparison(Now.Op.Oper)) {
     if (const auto Difference = difference(Now, A, B);
-        Difference && Difference->isTame())
-      Result = Now.test(relation(Now.Op.Oper, *Difference));
+        Difference && Difference->isTame()) {
+      const Fact Tested = relation(Now.Op.Oper, *Difference);
+      if (!Difference->isConstant())
+        Now.Engine.notify(&Observer::onCompare, Now.place(), Tested, Now.Path);
+      Result = Now.test(Tested);
+    }
   } else if (A.isNumber() && B.isNumber()) {
     Result = arithmetic(Now, A.Amount, B.Amount);
   } else {

@@ -3,7 +3,8 @@ cujit_library(cujit_analysis
           Classes.cpp CompileOptions.cpp Dependence.cpp Executor.cpp Facts.cpp
           Launches.cpp Merge.cpp Modules.cpp Operation.cpp Ownership.cpp
           Print.cpp Program.cpp Provenance.cpp Sequences.cpp State.cpp Term.cpp
-          Texts.cpp Trace.cpp World.cpp
+          Texts.cpp Trace.cpp Versions.cpp World.cpp
+          queries/Statuses.cpp queries/VersionTests.cpp
           queries/Decisions.cpp queries/Destinations.cpp queries/Handles.cpp
           queries/Lifetimes.cpp queries/Lists.cpp queries/Modules.cpp
           queries/Outputs.cpp queries/PathView.cpp queries/ProgramNames.cpp

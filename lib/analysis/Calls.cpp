@@ -3,6 +3,7 @@
 #include "lib/analysis/Modules.h"
 #include "lib/analysis/Operation.h"
 #include "lib/analysis/Sequences.h"
+#include "lib/analysis/Versions.h"
 #include "lib/api/Hints.h"
 
 using cujit::ir::Storage;
@@ -213,7 +214,7 @@ Value applyUnknown(Operation &Now) {
         if (Each.isNumber())
           for (const Symbol Source : Now.Path.sourcesOf(Each))
             if (Now.Path.isTracked(Term::of(Source)) ||
-                Now.Path.info(Source).From == Origin::Version)
+                versionHolding(Now.Path.world(), Source))
               Now.Path.obscure(Source);
       });
     if (!Now.Op.has(ir::Pure) || Now.Path.findHandle(Arg.asSymbol()))

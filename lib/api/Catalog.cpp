@@ -9,7 +9,7 @@ namespace cujit::api {
 bool isResult(Role R) {
   return llvm::is_contained({Role::OtherOut, Role::HandleOut, Role::SizeOut,
                              Role::BorrowedOut, Role::MajorOut, Role::MinorOut,
-                             Role::KernelOut},
+                             Role::VersionOut, Role::KernelOut},
                             R);
 }
 

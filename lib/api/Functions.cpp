@@ -112,6 +112,7 @@ static void addNvvm(Table &T) {
 
 static void addNvJitLink(Table &T) {
   T.begin(Library::NvJitLink, {"nvJitLinkHandle", "handle"});
+  T.add("nvJitLinkVersion", A::QueryVersion, {{"unsigned int *", "major", R::MajorOut}, {"unsigned int *", "minor", R::MinorOut}}, "version");
   const Parameter Kind = {"nvJitLinkInputType", "input_type", R::InputKind};
   T.add("nvJitLinkCreate", A::Create,
         {{"nvJitLinkHandle *", "handle", R::HandleOut}, {"uint32_t", "num_options", R::OptionCount},
@@ -135,6 +136,7 @@ static void addNvJitLink(Table &T) {
 
 static void addNvPtxCompiler(Table &T) {
   T.begin(Library::NvPtxCompiler, {"nvPTXCompilerHandle", "compiler"});
+  T.add("nvPTXCompilerGetVersion", A::QueryVersion, {{"unsigned int *", "major", R::MajorOut}, {"unsigned int *", "minor", R::MinorOut}});
   T.add("nvPTXCompilerCreate", A::Create,
         {{"nvPTXCompilerHandle *", "compiler", R::HandleOut}, {"size_t", "ptxCodeLen"}, {"const char *", "ptxCode"}});
   T.add("nvPTXCompilerDestroy", A::Destroy, {{"nvPTXCompilerHandle *", "compiler", R::HandleAddress}});
@@ -179,6 +181,7 @@ static constexpr Parameter LibraryFile = {"const char *", "fileName", R::String}
 
 static void addDriver(Table &T) {
   T.begin(Library::Driver, {"CUlinkState", "state"});
+  T.add("cuDriverGetVersion", A::QueryVersion, {{"int *", "driverVersion", R::VersionOut}});
   const Parameter Count = {"unsigned int", "numOptions", R::JitCount};
   const Parameter Keys = {"CUjit_option *", "options", R::JitKeys};
   const Parameter Values = {"void **", "optionValues", R::JitValues};
@@ -239,6 +242,8 @@ static void addDriverKernels(Table &T) {
 
 static void addCudaRuntime(Table &T) {
   T.begin(Library::CudaRuntime, {});
+  T.add("cudaDriverGetVersion", A::QueryVersion, {{"int *", "driverVersion", R::VersionOut}});
+  T.add("cudaRuntimeGetVersion", A::QueryVersion, {{"int *", "runtimeVersion", R::VersionOut}});
   addLibraryLoad(T, "cudaLibraryLoadData", "cudaLibrary_t *", LibraryCode, "cudaJitOption *", "cudaLibraryOption *");
   addLibraryLoad(T, "cudaLibraryLoadFromFile", "cudaLibrary_t *", LibraryFile, "cudaJitOption *", "cudaLibraryOption *");
   const Parameter Loaded = {"cudaLibrary_t", "library", R::Handle};

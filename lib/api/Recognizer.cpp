@@ -63,7 +63,7 @@ const Wrapper *Recognizer::findWrapper(StringRef QualifiedName) const {
   return nullptr;
 }
 
-/// Calls \p Test on the rest of the text wherever "nv", "cuL", "cuM", "cud.L"
+/// Calls \p Test on the rest of the text wherever "nv", "cu[DLM]", "cud.[DLR]"
 /// or "hip" starts, as every name of interest does, until it returns true. Most
 /// of an audit is spent here, so sixteen places are tried at once.
 template <typename Predicate>
@@ -79,10 +79,12 @@ static bool anyStart(StringRef Text, Predicate Test) {
     const Block A = Load(At);
     const Block B = Load(At + 1);
     const Block C = Load(At + 2);
-    const auto Starts = ((A == 'n') & (B == 'v')) |
-                        ((A == 'c') & (B == 'u') & ((C | 1) == 'M')) |
-                        ((A == 'c') & (C == 'd') & (Load(At + 4) == 'L')) |
-                        ((A == 'h') & (B == 'i') & (C == 'p'));
+    const Block E = Load(At + 4);
+    const auto Starts =
+        ((A == 'n') & (B == 'v')) |
+        ((A == 'c') & (B == 'u') & (((C | 1) == 'M') | (C == 'D'))) |
+        ((A == 'c') & (C == 'd') & ((E == 'L') | (E == 'D') | (E == 'R'))) |
+        ((A == 'h') & (B == 'i') & (C == 'p'));
     uint64_t Halves[2];
     std::memcpy(Halves, &Starts, sizeof(Halves));
     if ((Halves[0] | Halves[1]) == 0)
@@ -102,8 +104,7 @@ static const Function *functionStarting(StringRef Text) {
   static const auto Names = [] {
     llvm::DenseMap<uint64_t, std::vector<const Function *>> ByStart;
     for (const Function &Entry : functions())
-      if (Entry.Does != Action::Inspect && Entry.Does != Action::QueryVersion &&
-          Entry.Does != Action::Configure)
+      if (Entry.Does != Action::Inspect && Entry.Does != Action::Configure)
         ByStart[read32le(Entry.Name.data())].push_back(&Entry);
     return ByStart;
   }();
@@ -116,22 +117,48 @@ static const Function *functionStarting(StringRef Text) {
   return nullptr;
 }
 
+/// Whether the call at \p Rest may stand alone or be assigned, and is not
+/// handed to a checker or returned.
+static bool mayDropStatus(StringRef Text, StringRef Rest) {
+  StringRef Before = Text.drop_back(Rest.size());
+  while (!Before.empty() && (llvm::isAlnum(Before.back()) ||
+                             StringRef("_.").contains(Before.back())))
+    Before = Before.drop_back();
+  const StringRef Line = Before.rtrim(" \t");
+  Before = Before.rtrim();
+  return Rest.drop_while(llvm::isAlnum).ltrim().starts_with("(") &&
+         !Before.ends_with("(") && !Before.ends_with(",") &&
+         (Line.empty() || !llvm::isAlnum(Line.back()) ||
+          Line.ends_with("else"));
+}
+
+/// A version matters to a check only once it is taken apart.
+static bool mayTestMinor(StringRef Text) {
+  return Text.contains("% 10") || Text.contains("%10");
+}
+
 bool Recognizer::isMentionedIn(StringRef Text) const {
   const llvm::ArrayRef<LibraryInfo> Libraries = libraries();
   bool NamesModule = false;
   bool UsesKernel = false;
+  bool UsesVersion = false;
   if (anyStart(Text, [&](StringRef Rest) {
         if (Rest.starts_with("nv"))
           for (const LibraryInfo &Lib : Libraries)
             NamesModule |=
                 !Lib.SnakeModule.empty() && Rest.starts_with(Lib.SnakeModule);
         const Function *Named = functionStarting(Rest);
+        if (Named && Named->position(Role::VersionOut)) {
+          UsesVersion = true;
+          return false;
+        }
         UsesKernel |= Named && usesLoadedCode(*Named);
-        return Named && !usesLoadedCode(*Named);
+        return Named && (!usesLoadedCode(*Named) || mayDropStatus(Text, Rest));
       }))
     return true;
-  // A lookup or a launch is worth a parse only beside a kernel's source.
-  if (UsesKernel && Text.contains("__global__"))
+  // A checked lookup or launch is worth a parse only beside a kernel's source.
+  if ((UsesKernel && Text.contains("__global__")) ||
+      (UsesVersion && mayTestMinor(Text)))
     return true;
   if (NamesModule && Text.contains("bindings"))
     return true;

@@ -1,6 +1,7 @@
 // Calls of API functions, of the user's functions and of unknown ones.
 #include "lib/api/Names.h"
 #include "lib/cxx/Lowering.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -38,6 +39,10 @@ Reg Lowering::callApi(const CallSite &Call, const ApiUse &Use) {
     Unit.Result.Mentions.push_back({Use.Api, O.NameAt});
   const Reg Status = B.emit(std::move(O));
   const QualType Result = Call.Whole->getType();
+  // A wrapper, or a macro as another build defines it, may test the status.
+  if (Use.ThroughWrapper || Unit.Context.getSourceManager().isMacroArgExpansion(
+                                Call.Whole->getEndLoc()))
+    B.builtin(Builtin::Inspect, Status);
   if (!Use.ThroughWrapper ||
       (Result->isIntegralOrEnumerationType() && !Result->isBooleanType()))
     return Status;

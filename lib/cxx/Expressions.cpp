@@ -318,6 +318,11 @@ Lowering::Operand Lowering::cast(const CastExpr &E) {
     return B.builtin(Builtin::Retarget,
                      {Pointer, B.integer(Old), B.integer(New)});
   }
+  case CK_ToVoid:
+    // A status that is cast to void has been thought of.
+    if (isa<ExplicitCastExpr>(E) && Inner->getType()->isEnumeralType())
+      return B.builtin(Builtin::Inspect, value(Inner));
+    return lower(Inner);
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
     return castToBase(E);

@@ -1,3 +1,3 @@
 cujit_library(cujit_ir
-  SOURCES Builder.cpp Print.cpp Reach.cpp Unit.cpp Verify.cpp
+  SOURCES Builder.cpp Print.cpp Reach.cpp Results.cpp Unit.cpp Verify.cpp
   DEPENDS cujit_api)

@@ -1,4 +1,5 @@
 // Calls of API functions, of methods, and of the project's own functions.
+#include "lib/api/Names.h"
 #include "lib/models/Groups.h"
 #include "lib/models/Recipe.h"
 #include "lib/python/Lowering.h"
@@ -83,7 +84,16 @@ Reg Lowering::callApi(Ast Node, Ast Callee, const ApiName &Called, Asts Args) {
                             O.Binding == ir::Convention::Tuple &&
                             Called.Api->Does == api::Action::QuerySize &&
                             !Names.returnsTuples(Callee.field("object"));
+  // An object of the project's own may raise, whatever its methods are called.
+  const std::string Dotted = Names.dotted(Callee);
+  const bool MayRaise =
+      O.Binding != ir::Convention::Foreign &&
+      O.Binding != ir::Convention::MaybeChecked &&
+      (isLocal(firstName(Callee)) ||
+       !isOneOf(StringRef(Dotted).split('.').first, {"cuda", "hip"}));
   const Reg Result = finishCall(std::move(O), Passed);
+  if (MayRaise)
+    B.builtin(Builtin::Inspect, Result);
   return MayBeChecked ? B.unknown(Result) : Result;
 }
 

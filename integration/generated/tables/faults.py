@@ -546,6 +546,35 @@ TEMP_NAME = [
     ),
 ]
 
+_VERSION = "int major = 0, minor = 0;\n! nvrtcVersion(&major, &minor)\n"
+VERSION = [
+    Piece(
+        name,
+        native={"+compiled": _VERSION + f'printf("recent=%d\\n", {native});'},
+        py={
+            "+compiled": f'_, major, minor = nvrtc.nvrtcVersion()\nprint("recent=", {py})'
+        },
+        mends="printed",
+    )
+    for name, native, py in (
+        (
+            "both-at-least",
+            "«major >= 10 && minor >= 10¦major > 10»",
+            "«major >= 10 and minor >= 10¦major > 10»",
+        ),
+        (
+            "either-below",
+            "!(«major < 10 || minor <= 9¦major < 11»)",
+            "not («major < 10 or minor <= 9¦major < 11»)",
+        ),
+        (
+            "in-a-chain",
+            "«major >= 10 && minor > 9¦major > 10» && debug",
+            "«major >= 10 and minor > 9¦major > 10» and debug",
+        ),
+    )
+]
+
 FAULTS = [
     *_of("undersized-buffer", 18, UNDERSIZED),
     *_of("const-buffer", 16, CONST),
@@ -558,4 +587,5 @@ FAULTS = [
     *_of("bad-option", 4, BAD_OPTION, "options"),
     *_of("dangling-pointer", 2, DANGLING, "name"),
     *_of("temp-name-cleanup", 3, TEMP_NAME, "file"),
+    *_of("version-test", 2, VERSION, "version"),
 ]

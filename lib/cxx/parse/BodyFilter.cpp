@@ -41,9 +41,11 @@ static bool spellsApi(const Word &W) {
   return W.Kind == tok::string_literal && api::findFunction(W.Text.trim('"'));
 }
 
-static bool namesKernelCall(const Word &W) {
+/// These count only in a file that is relevant for more than their name.
+static bool namesLesserCall(const Word &W) {
   const api::Function *Api = W.isName() ? api::findFunction(W.Text) : nullptr;
-  return Api && api::usesLoadedCode(*Api);
+  return Api &&
+         (api::usesLoadedCode(*Api) || Api->Does == api::Action::QueryVersion);
 }
 
 /// Adds the pointers that the statement around \p Index may set, as in
@@ -111,7 +113,7 @@ void Summariser::use(FileSummary::Definition &User, ArrayRef<Word> Words) {
     }
     User.NamesApi |=
         Result.NamesApi && (Names.isMentionedIn(Words[Index].Text) ||
-                            namesKernelCall(Words[Index]));
+                            namesLesserCall(Words[Index]));
   }
 }
 

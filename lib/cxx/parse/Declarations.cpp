@@ -23,11 +23,9 @@ nvvmResult nvvmIRVersion(int *, int *, int *, int *);
 )";
 
 static constexpr StringRef NvJitLink = R"(
-nvJitLinkResult nvJitLinkVersion(unsigned int *, unsigned int *);
 )";
 
 static constexpr StringRef NvPtxCompiler = R"(
-nvPTXCompileResult nvPTXCompilerGetVersion(unsigned int *, unsigned int *);
 )";
 
 static constexpr StringRef NvFatbin = R"(
@@ -77,7 +75,6 @@ typedef enum {
 CUresult cuGetErrorName(CUresult, const char **);
 CUresult cuGetErrorString(CUresult, const char **);
 CUresult cuInit(unsigned int);
-CUresult cuDriverGetVersion(int *);
 CUresult cuDeviceGet(CUdevice *, int);
 CUresult cuDeviceGetAttribute(int *, CUdevice_attribute, CUdevice);
 )";
@@ -137,8 +134,6 @@ static constexpr StringRef CudaRuntime = R"(
 const char *cudaGetErrorString(cudaError_t);
 cudaError_t cudaGetDevice(int *);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *, int);
-cudaError_t cudaRuntimeGetVersion(int *);
-cudaError_t cudaDriverGetVersion(int *);
 )";
 
 static constexpr StringRef CudaLanguage = R"(

@@ -189,8 +189,7 @@ void Scanner::word(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
     return Add(Mention::Option);
 
   const api::Function *Api = api::findFunction(W.Text);
-  if (Api && Api->Does != api::Action::Inspect &&
-      Api->Does != api::Action::QueryVersion) {
+  if (Api && Api->Does != api::Action::Inspect) {
     const auto Count = countArguments(Words.drop_front(Index + 1));
     if (followsType(Words, Index))
       return;

@@ -26,8 +26,9 @@ TEST(Prefilter, FindsTheSnakeCaseModulesOnlyWithTheirPackage) {
 }
 
 TEST(Prefilter, PassesOverNearMisses) {
-  EXPECT_FALSE(Recognizer().isMentionedIn(
-      "#include <nvrtc.h>\nconvert(cuLaunchKernel, nvrtcVersion, nvrtcGetPT"));
+  EXPECT_FALSE(
+      Recognizer().isMentionedIn("#include <nvrtc.h>\nconvert(cuLaunchKernel, "
+                                 "cuDriverGetVersion, nvrtcGetPT"));
 }
 
 TEST(Prefilter, FindsLaunchersAtEveryOffset) {
@@ -44,6 +45,19 @@ TEST(Prefilter, FindsALaunchOnlyBesideAKernel) {
   EXPECT_FALSE(
       Recognizer().isMentionedIn("cuModuleGetFunction cuLaunchKernel"));
   EXPECT_TRUE(Recognizer().isMentionedIn("\"__global__\" cuLaunchKernel"));
+}
+
+TEST(Prefilter, FindsALaunchWhoseStatusMayBeDropped) {
+  const Recognizer Names;
+  EXPECT_TRUE(Names.isMentionedIn("sync()\n  driver.cuLaunchKernel(k)"));
+  EXPECT_TRUE(Names.isMentionedIn("status = cuLaunchKernel(k);"));
+  EXPECT_FALSE(Names.isMentionedIn("CHECK(\n  cuLaunchKernel(k));"));
+  EXPECT_FALSE(Names.isMentionedIn("return cuLaunchKernel(k);"));
+}
+
+TEST(Prefilter, FindsAPackedVersionOnlyIfItIsTakenApart) {
+  EXPECT_FALSE(Recognizer().isMentionedIn("cudaRuntimeGetVersion(&v); v > 1"));
+  EXPECT_TRUE(Recognizer().isMentionedIn("cudaRuntimeGetVersion(&v); v % 100"));
 }
 
 TEST(Prefilter, FindsWrappers) {

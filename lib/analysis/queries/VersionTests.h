@@ -1,0 +1,28 @@
+// Comparisons of one of a version's two numbers with a constant.
+#ifndef CUJIT_ANALYSIS_QUERIES_VERSIONTESTS_H
+#define CUJIT_ANALYSIS_QUERIES_VERSIONTESTS_H
+
+#include "lib/analysis/Observer.h"
+
+namespace cujit::analysis {
+
+struct VersionTest {
+  /// The major number, which stands for the version.
+  Symbol Version = NoSymbol;
+  bool IsOfMinor = false;
+  /// Otherwise it parts the numbers below Threshold from the others.
+  bool IsEquality = false;
+  int64_t Threshold = 0;
+  /// The least major number that the path allows, or 0.
+  int64_t LeastMajor = 0;
+  /// The path allows every later major number, and no unseen code has tested
+  /// it.
+  bool MeetsLaterMajors = false;
+};
+
+/// None unless the outcome is open on this path.
+std::optional<VersionTest> versionTest(const Fact &Tested, PathView Here);
+
+} // namespace cujit::analysis
+
+#endif

@@ -1,0 +1,36 @@
+#include <cuda.h>
+
+#define UNCHECKED_IN_THIS_BUILD(call) call
+void report(const CUresult *status);
+
+void alone(CUfunction kernel, void **args) {
+  cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, args, 0); // FINDING: never ran
+  cuLaunchKernel(kernel, 2, 1, 1, 32, 1, 1, 0, 0, args, 0); // NOTE: dropped too
+}
+
+CUresult overwritten(CUmodule module, CUfunction *kernel) {
+  CUresult status = cuModuleGetFunction(kernel, module, "k"); // FINDING: cuModuleGetFunction
+  status = cuCtxSynchronize();
+  return status;
+}
+
+CUresult read_after_the_loop(CUfunction kernel, int count) {
+  CUresult status = CUDA_SUCCESS;
+  for (int i = 0; i < count; ++i)
+    status = cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, 0, 0);
+  return status;
+}
+
+void read_by_address(CUfunction kernel) {
+  CUresult status = cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, 0, 0);
+  report(&status);
+}
+
+void on_purpose(CUfunction kernel) {
+  (void)cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, 0, 0);
+  UNCHECKED_IN_THIS_BUILD(cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, 0, 0));
+}
+
+void unload(CUmodule module) {
+  cuModuleUnload(module); // STRICT: a failure looks like success
+}
