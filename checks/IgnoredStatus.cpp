@@ -17,7 +17,7 @@ static Draft describe(const ApiCall &Call, PathView Here) {
                   (Matters ? "a kernel that never ran" : "a failure") +
                   " looks like success; test it");
   Found.Witness.clear();
-  return Found.strictIf(!Matters);
+  return Found.strictIf(!Matters || isTestCode(*Call.At.In->Fn));
 }
 
 namespace {
@@ -28,7 +28,7 @@ public:
 
   /// Every function that calls the API is a root, and answers for itself.
   void onCall(const ApiCall &Call, PathView Here) override {
-    if (!Call.At.In->Caller && !Here.restsOnGuess() &&
+    if (!Call.At.In->Caller && Here.isOrdinary() &&
         (Given.Strict || decidesIfKernelRuns(*Call.Fn)) &&
         Seen.insert(Call.At.At).second && isStatusDropped(Call))
       Dropped.push_back(describe(Call, Here));

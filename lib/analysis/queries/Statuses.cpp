@@ -1,6 +1,8 @@
 #include "lib/analysis/queries/Statuses.h"
+#include "lib/api/Hints.h"
 #include "lib/ir/Reach.h"
 #include "lib/ir/Results.h"
+#include "llvm/Support/Path.h"
 
 namespace cujit::analysis {
 
@@ -26,6 +28,11 @@ bool isStatusDropped(const ApiCall &Call) {
          !ir::isResultRead(*Call.At.In->Fn, *Call.At.At,
                            Call.Binding == Convention::Tuple) &&
          !isAskedForLater(Call);
+}
+
+bool isTestCode(const ir::Function &Fn) {
+  return api::hints(api::Hint::Test, Fn.Name) ||
+         api::hints(api::Hint::Test, llvm::sys::path::stem(Fn.Where.Path));
 }
 
 } // namespace cujit::analysis

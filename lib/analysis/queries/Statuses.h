@@ -10,6 +10,9 @@ namespace cujit::analysis {
 /// raise, and its function neither reads the status nor asks for it later.
 bool isStatusDropped(const ApiCall &Call);
 
+/// Whether the function or its file is named like a test.
+bool isTestCode(const ir::Function &Fn);
+
 } // namespace cujit::analysis
 
 #endif

@@ -31,6 +31,13 @@ void on_purpose(CUfunction kernel) {
   UNCHECKED_IN_THIS_BUILD(cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, 0, 0));
 }
 
+int repeated_for_its_log(CUmodule *module, const void *image, CUjit_option *keys, void **values) {
+  if (cuModuleLoadData(module, image) == CUDA_SUCCESS)
+    return 0;
+  cuModuleLoadDataEx(module, image, 2, keys, values);
+  return 1;
+}
+
 void unload(CUmodule module) {
   cuModuleUnload(module); // STRICT: a failure looks like success
 }
