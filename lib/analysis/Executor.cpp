@@ -2,6 +2,7 @@
 #include "lib/analysis/Merge.h"
 #include "lib/analysis/Operation.h"
 #include "lib/analysis/Trace.h"
+#include "lib/analysis/caches/Caches.h"
 #include "lib/api/Hints.h"
 #include <cassert>
 
@@ -304,6 +305,8 @@ bool Executor::run(const Root &Start) {
     Budget /= RefinementDivisor;
 
   std::vector<State> Paths{State(Shared)};
+  if (Start.size() == 1)
+    findCaches(*this, First, Paths[0]);
   Value Self;
   if (First.Purpose == ir::Function::Constructor) {
     Object Made;
