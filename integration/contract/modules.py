@@ -139,6 +139,20 @@ def kernels_end_with_their_module(api: Api) -> None:
     require(again.status != 0, "a module was unloaded twice")
 
 
+def check_contexts(api: Api) -> None:
+    """A module's function runs in one context, and a library's kernel in any."""
+    function = _function(api, _load(api))
+    library = _load(api, "cuLibraryLoadData")
+    kernel = api.call("cuLibraryGetKernel", Handle=library, KernelName="report").value
+    driver, other = api.library("the driver"), ctypes.c_void_p()
+    require(driver.cuCtxCreate_v2(ctypes.byref(other), 0, 0) == 0, "no second context")
+    try:
+        require(_launch(api, kernel) == 0, "a library's kernel is tied to a context")
+        require(_launch(api, function) != 0, "a function ran in another context")
+    finally:
+        driver.cuCtxDestroy_v2(other)
+
+
 @holds("cuModuleLoad")
 def module_from_file(api: Api) -> None:
     enter_context(api)

@@ -9,9 +9,8 @@ from typing import Any
 
 from suite.outcome import Failure, require, require_failure
 
-from . import claims, declarations, functions, hip, kernels, options, outputs
+from . import claims, declarations, functions, hip, kernels, modules, options, outputs
 from . import driver as _driver  # noqa: F401 (registers its scenarios)
-from . import modules as _modules  # noqa: F401 (likewise)
 from .api import Api
 
 UNSUPPORTED_STATUS = 77
@@ -64,6 +63,7 @@ def tests(catalog: dict[str, Any]) -> dict[str, Test]:
         "hiprtc-null-handle": Test(hip.check_null_handles, is_rocm=True),
         "include-lookup": Test(claims.check_include_lookup),
         "compile-order": Test(claims.check_compile_order),
+        "contexts": Test(modules.check_contexts, needs_gpu=True),
         "options/nvrtc": Test(options.check_nvrtc_options),
         "options/nvvm": Test(options.check_nvvm_options),
     }

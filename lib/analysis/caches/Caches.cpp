@@ -42,10 +42,9 @@ static bool findsFile(const Flow &Seen, const Stored &Store, const Cause &Build,
 static bool skips(Flow &Seen, const Stored &Store, unsigned Build) {
   if (Store.In == Stored::Static)
     return true;
-  Tags Tested = Seen.withConditions(Seen.Causes[Build].Control);
+  const Tags Tested = Seen.withConditions(Seen.Causes[Build].Control);
   if (Store.In == Stored::File)
     return findsFile(Seen, Store, Seen.Causes[Build], Tested);
-  Tested |= Seen.Tried;
   return llvm::any_of(Store.Where.Refs, [&](NodeId Id) {
     return Seen.Nodes[Id].Lasts && Tested.anyCommon(Seen.lookedAt(Id));
   });
@@ -93,13 +92,16 @@ static Keep judge(const Flow &Seen, const Stored &Store, const Saved &Code) {
   Kept.At = Store.At;
   Kept.BuiltAt = Code.BuiltAt;
   Kept.HasKey = Store.In == Stored::Table || Store.In == Stored::File;
-  for (const Keep::Part Part : {Keep::Options, Keep::Source}) {
-    Tags Left = Seen.only(Part == Keep::Source ? Code.Source : Code.Options,
-                          {Cause::Input});
-    if (Left.reset(Covered).any()) {
-      Kept.LeavesOut = Part;
-      Kept.Parameter = Seen.Causes[Left.find_first()].Name;
-    }
+  Tags Source = Seen.only(Code.Source, {Cause::Input});
+  Tags Options = Seen.only(Code.Options, {Cause::Input});
+  const bool HoldsSource = Source.none() || Source.anyCommon(Covered);
+  Options.reset(Source);
+  if (Options.reset(Covered).any() && HoldsSource) {
+    Kept.LeavesOut = Keep::Options;
+    Kept.Parameter = Seen.Causes[Options.find_first()].Name;
+  } else if (Source.reset(Covered).any()) {
+    Kept.LeavesOut = Keep::Source;
+    Kept.Parameter = Seen.Causes[Source.find_first()].Name;
   }
   Kept.IgnoresContext = Code.IsPerContext && Store.In == Stored::Table &&
                         Seen.only(Covered, {Cause::Context}).none();
@@ -179,10 +181,13 @@ void findCaches(Executor &Engine, const ir::Function &Fn,
   llvm::DenseSet<const ir::Op *> Judged;
   for (const Stored &Store : Seen.Stores) {
     const Saved Code = savedBy(Seen, Store);
-    // One compile may be stored twice, as in a module and its kernel.
-    if (!Code.BuiltAt || !Judged.insert(Code.BuiltAt).second)
+    if (!Code.BuiltAt)
       continue;
     Keep Kept = judge(Seen, Store, Code);
+    // One compile may be stored twice, as a module and as its kernel.
+    if ((Kept.LeavesOut || Kept.IgnoresContext) &&
+        !Judged.insert(Code.BuiltAt).second)
+      continue;
     if (Kept.LeavesOut)
       findClash(Engine, Fn, Kept);
     Engine.notify(&Observer::onKeep, Kept, AtEntry);

@@ -183,8 +183,6 @@ Made Flow::lookUp(const Made &Table, Values Key) {
     Entries.emplace_back(Table, Index.May);
     Result |= Slot;
     Result.May |= lookedAt(Id);
-    if (Now.At->has(ir::InTry) && Now.At->Which == ir::Builtin::Item)
-      Tried |= lookedAt(Id);
   }
   return Result;
 }
@@ -225,12 +223,14 @@ Made Flow::evaluate(const ir::Op &Op, Values Args, const Call &Scope) {
     write(Args[0], Args[1]);
     return {};
   case Opcode::Binary: {
-    if (Op.Oper != ir::Operator::Add ||
-        !ir::semanticsOf(*Now.In->Fn->Owner).HasPointers)
-      return fresh(whole(Args));
-    Made Moved = Args[0];
-    Moved |= whole(Args[1]);
-    return Moved;
+    const bool Moves = Op.Oper == ir::Operator::Add &&
+                       ir::semanticsOf(*Now.In->Fn->Owner).HasPointers;
+    Made Result = Moves ? Args[0] : fresh(whole(Args));
+    Result |= whole(Args[1]);
+    // A counter takes many values from the same literals.
+    if (Args[0].Refs.empty() || Args[1].Refs.empty())
+      Result.May |= named(Cause::Outside, "");
+    return Result;
   }
   case Opcode::Function: {
     Made Closure = fresh();

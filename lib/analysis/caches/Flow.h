@@ -92,8 +92,6 @@ public:
   std::vector<Stored> Stores;
   /// The paths that are read from, loaded or returned.
   std::vector<std::pair<Tags, std::optional<NodeId>>> Reads;
-  /// Lookups that raise into a handler when they find nothing.
-  Tags Tried;
 
 private:
   struct Call {

@@ -228,7 +228,7 @@ Made Flow::callUnknown(const ir::Op &Op, Values Args) {
   if (Op.has(ir::Pure) || api::hints(api::Hint::Logs, Name))
     return Result;
   Tags Spread = All.May;
-  Spread.reset(only(Spread, {Cause::Build, Cause::Looked}));
+  Spread.reset(only(Spread, {Cause::Build, Cause::Looked, Cause::Literal}));
   Spread |= Control;
   for (const auto &[Index, Arg] : llvm::enumerate(Args)) {
     if (Index < 64 && (Op.ReadOnlyArgs >> Index & 1))

@@ -37,12 +37,20 @@ def by_control(source, fast):
     return found
 
 
-def by_exception(source, flags):
-    try:
-        return CACHE[source]
-    except KeyError:
-        CACHE[source] = build(source, flags)  # FINDING: 'flags'
-        return CACHE[source]
+def part_of_source(name, folder, flags):
+    if name not in CACHE:
+        with open(os.path.join(folder, name)) as text:
+            CACHE[name] = build(text.read(), flags)  # FINDING: 'flags'
+    return CACHE[name]
+
+
+def counted():
+    number = 0
+    named(number, "__global__ void a() {}")
+    number += 1
+    named(number, "__global__ void b() {}")
+    number += 1
+    named(number, "__global__ void c() {}")
 
 
 def on_disk(source, arch):
