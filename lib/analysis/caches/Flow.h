@@ -123,7 +123,7 @@ private:
   Made callBody(const ir::Op &Op, const ir::Function *Callee, Values Args,
                 llvm::ArrayRef<NodeId> Captured = {});
   Made callApi(const ir::Op &Named, Values Args);
-  std::optional<Made> callTable(const ir::Op &Op, Values Args);
+  std::optional<Made> callContainer(const ir::Op &Op, Values Args);
   Made callUnknown(const ir::Op &Op, Values Args);
 
   Executor &Engine;

@@ -190,10 +190,15 @@ Made Flow::callApi(const ir::Op &Named, Values Args) {
   return Returns ? fresh(Code) : Made();
 }
 
-std::optional<Made> Flow::callTable(const ir::Op &Op, Values Args) {
+std::optional<Made> Flow::callContainer(const ir::Op &Op, Values Args) {
   const StringRef Name = shortName(Op);
   if (Args.size() < 2)
     return std::nullopt;
+  if (isOneOf(Name, {"copy", "copy_if", "transform"}) && Op.has(ir::System) &&
+      Args.size() > 2) {
+    write(Args[2], whole(Args[0]));
+    return Args[2];
+  }
   if (Name == "operator=" && Op.has(ir::System)) {
     write(Args[0], whole(Args[1]));
     return Args[0];
@@ -213,7 +218,7 @@ std::optional<Made> Flow::callTable(const ir::Op &Op, Values Args) {
 }
 
 Made Flow::callUnknown(const ir::Op &Op, Values Args) {
-  if (auto Known = callTable(Op, Args))
+  if (auto Known = callContainer(Op, Args))
     return std::move(*Known);
   const StringRef Name = shortName(Op);
   Made All = whole(Args);
