@@ -1,6 +1,5 @@
 // Compiled code is cached under a key that leaves out an input.
 #include "checks/Check.h"
-#include "lib/analysis/queries/Caches.h"
 
 namespace cujit::checks {
 

@@ -3,6 +3,7 @@
 #ifndef CUJIT_ANALYSIS_QUERIES_H
 #define CUJIT_ANALYSIS_QUERIES_H
 
+#include "lib/analysis/queries/Caches.h"
 #include "lib/analysis/queries/Decisions.h"
 #include "lib/analysis/queries/Destinations.h"
 #include "lib/analysis/queries/Handles.h"

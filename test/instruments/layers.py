@@ -22,6 +22,7 @@ lib/api              lib/flags                lib/pages            lib/files
 """
 # These belong to another layer than their folder does.
 PLACED_ELSEWHERE = {
+    "lib/analysis/caches": "lib/analysis",
     "lib/analysis/queries": "lib/analysis",
     "lib/python/launch": "lib/python",
     "lib/fix/rewrites": "lib/fix",
