@@ -1,6 +1,5 @@
 // The status of a load, a lookup or a launch is dropped.
 #include "checks/Check.h"
-#include "lib/analysis/queries/Statuses.h"
 
 namespace cujit::checks {
 

@@ -1,6 +1,5 @@
 // A test of a version goes wrong at the next major release.
 #include "checks/Check.h"
-#include "lib/analysis/queries/VersionTests.h"
 
 namespace cujit::checks {
 

@@ -4,6 +4,8 @@
 #define CUJIT_ANALYSIS_QUERIES_H
 
 #include "lib/analysis/queries/Caches.h"
+#include "lib/analysis/queries/VersionTests.h"
+#include "lib/analysis/queries/Statuses.h"
 #include "lib/analysis/queries/Decisions.h"
 #include "lib/analysis/queries/Destinations.h"
 #include "lib/analysis/queries/Handles.h"

@@ -17,6 +17,7 @@ static StringRef wordsOf(Hint Wanted) {
   case Hint::Cache: return "cache cached caches caching";
   case Hint::Closes: return "cleanup close destroy dispose release";
   case Hint::Conditional: return "call check if or safe try unless";
+  case Hint::Context: return "context contexts ctx dev device devices devid gpu";
   case Hint::FatalMessage: return "fatal";
   case Hint::GivesUp: return "abort assert bail die exit fatal panic quit raise rethrow terminate throw";
   case Hint::HandlesFailure: return "check checked err error errors fail failed failure handle handler";

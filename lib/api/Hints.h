@@ -15,6 +15,7 @@ enum class Hint : uint8_t {
   Cache,
   Closes,
   Conditional, ///< Acts only if something holds, as THROW_IF does.
+  Context,
   FatalMessage,
   GivesUp, ///< May well not return.
   HandlesFailure,

@@ -20,9 +20,7 @@ StringRef shortName(const ir::Op &Call) {
 }
 
 bool namesContext(StringRef Name) {
-  return llvm::any_of(
-      std::initializer_list<StringRef>{"dev", "ctx", "context", "gpu"},
-      [&](StringRef Part) { return Name.contains_insensitive(Part); });
+  return api::hints(api::Hint::Context, Name);
 }
 
 Made Flow::builtin(const ir::Op &Op, Values Args) {

@@ -27,7 +27,7 @@ TEST_F(FormatsTest, JsonHoldsEveryField) {
     "sites": [{"api": "nvrtcGetPTX", "path": "jit.py", "line": 2,
       "verdict": "faulty", "reason": "why"}],
     "errors": [{"path": "huge.cpp", "message": "too large"}],
-    "packages": [], "skipped": []})"));
+    "launches": [], "packages": [], "skipped": []})"));
 }
 
 TEST_F(FormatsTest, EmptyReportsKeepTheirShape) {
@@ -35,7 +35,7 @@ TEST_F(FormatsTest, EmptyReportsKeepTheirShape) {
       canonical(printed(Format::Json)),
       canonical(
           R"({"version": 1, "findings": [], "sites": [], "errors": [],
-              "packages": [], "skipped": []})"));
+              "launches": [], "packages": [], "skipped": []})"));
   EXPECT_EQ(printed(Format::GitLab), "[]\n");
   EXPECT_EQ(printed(Format::GitHub), "");
   EXPECT_THAT(printed(Format::Sarif), HasSubstr("\"results\": []"));
