@@ -9,7 +9,7 @@ from typing import Any
 
 from suite.outcome import Failure, require, require_failure
 
-from . import claims, declarations, functions, hip, kernels, options, outputs
+from . import claims, declarations, functions, hip, kernels, misuse, options, outputs
 from . import driver as _driver  # noqa: F401 (registers its scenarios)
 from . import modules as _modules  # noqa: F401 (likewise)
 from .api import Api
@@ -64,6 +64,9 @@ def tests(catalog: dict[str, Any]) -> dict[str, Test]:
         "hiprtc-null-handle": Test(hip.check_null_handles, is_rocm=True),
         "include-lookup": Test(claims.check_include_lookup),
         "compile-order": Test(claims.check_compile_order),
+        "misuse/bindings": Test(misuse.check_bindings),
+        "misuse/linker": Test(misuse.check_linker_inputs),
+        "misuse/loader": Test(misuse.check_loader_inputs, needs_gpu=True),
         "options/nvrtc": Test(options.check_nvrtc_options),
         "options/nvvm": Test(options.check_nvvm_options),
     }

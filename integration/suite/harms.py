@@ -62,6 +62,11 @@ def _is_truncated(pair: Pair) -> bool:
     return bool(short and whole and short != whole and whole.startswith(short))
 
 
+def _is_garbled(pair: Pair) -> bool:
+    digits = b"".join(str(byte).encode() for byte in pair.after.code or b"")
+    return bool(digits) and (pair.before.code or b"").replace(b"\0", b"") == digits
+
+
 HARMS = {
     "overflow": Harm(_reports("overflow"), is_fatal=True, needs_sanitizer=True),
     "use-after-free": Harm(
@@ -89,5 +94,6 @@ HARMS = {
         lambda p: p.before.status > 0 and p.text.decode() in p.before.errors,
         is_fatal=True,
     ),
+    "garbled": Harm(_is_garbled, "code", breaks_code=True),
     "truncated": Harm(_is_truncated, "code", breaks_code=True),
 }

@@ -4,6 +4,7 @@
 #include "lib/analysis/Launches.h"
 #include "lib/analysis/Modules.h"
 #include "lib/analysis/Provenance.h"
+#include "lib/analysis/ResultTuples.h"
 #include "lib/analysis/Sequences.h"
 #include "lib/api/Modules.h"
 
@@ -442,6 +443,7 @@ Value ApiModel::apply() {
   Call.Options = readOptions(Now, Call);
   handle();
 
+  noticeTupleArguments(Now, Call);
   Now.Engine.notify(&Observer::onCall, Call, Path);
   readInputs();
   applyJitOptions();

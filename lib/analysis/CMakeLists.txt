@@ -4,6 +4,7 @@ cujit_library(cujit_analysis
           Launches.cpp Merge.cpp Modules.cpp Operation.cpp Ownership.cpp
           Print.cpp Program.cpp Provenance.cpp Sequences.cpp State.cpp Term.cpp
           Texts.cpp Trace.cpp World.cpp
+          ResultTuples.cpp queries/Bindings.cpp queries/Images.cpp
           queries/Decisions.cpp queries/Destinations.cpp queries/Handles.cpp
           queries/Lifetimes.cpp queries/Lists.cpp queries/Modules.cpp
           queries/Outputs.cpp queries/PathView.cpp queries/ProgramNames.cpp

@@ -1,5 +1,6 @@
 // Registers, variables and memory.
 #include "lib/analysis/Operation.h"
+#include "lib/analysis/ResultTuples.h"
 #include "lib/analysis/Texts.h"
 #include "lib/api/Hints.h"
 
@@ -20,6 +21,7 @@ Operation::Operation(Executor &Engine, Frame &Scope, const ir::Op &Op,
 }
 
 void Operation::run() {
+  noticeTupleOperands(*this);
   Value Result = evaluate();
   if (!Abandoned)
     fork(std::move(Path), std::move(Result));

@@ -132,6 +132,20 @@ static std::optional<Value> convertByType(Operation &Now) {
   return std::nullopt;
 }
 
+/// As map(str.encode, ...) does.
+static void encodeItems(Operation &Now, ObjectId List) {
+  for (size_t I = 0; I < Now.Path.find(List)->Items.size(); ++I) {
+    const Object *Text =
+        Now.Path.find(Now.Path.find(List)->Items[I].Held.Target);
+    if (!Text || Text->Kind != Storage::Str)
+      continue;
+    Object Encoded = *Text;
+    Encoded.Kind = Storage::Bytes;
+    const Value Made = Now.make(std::move(Encoded));
+    Now.Path.edit(List).Items[I].Held = Made;
+  }
+}
+
 Value convert(Operation &Now) {
   if (Now.language().HasDynamicTypes)
     if (const auto Special = convertByType(Now))
@@ -141,6 +155,8 @@ Value convert(Operation &Now) {
     List.Length = 0;
     const Value Result = Now.make(std::move(List));
     appendItems(Now, Result.Target, Now.arg(0));
+    if (Now.Op.has(ir::ReadOnly) && Now.language().HasDynamicTypes)
+      encodeItems(Now, Result.Target);
     if (const auto Count = countArgument(Now, 0);
         Count && *Count != Now.Path.lengthOf(Result.Target)) {
       Object &Part = Now.Path.edit(Result.Target);

@@ -40,7 +40,7 @@ llvm::ArrayRef<Row> pythonRows() {
     {"builtins.min", {E::None, "a"}, 2, op(B::Minimum, {A0, A1}), When::Positional},
     {"builtins.max", {E::None, "a"}, 2, op(B::Maximum, {A0, A1}), When::Positional},
     {"builtins.range", {}, 1, op(B::Allocate, {A0}, S::List)},
-    {"builtins.map", {}, 2, op(B::Convert, {A1}, S::List), When::EncoderFirst},
+    {"builtins.map", {}, 2, op(B::Convert, {A1}, S::List, ir::ReadOnly), When::EncoderFirst},
     {"builtins.repr", {E::None, "a"}, atLeast(1), pureCall()},
     {"builtins.any all hash sum sorted enumerate zip range", {}, atLeast(1), pureCall()},
     {"builtins.type", {E::None, "a"}, atLeast(1), op(B::Inspect, {From0})},

@@ -1,4 +1,5 @@
 // Calls of API functions, of methods, and of the project's own functions.
+#include "lib/api/Names.h"
 #include "lib/models/Groups.h"
 #include "lib/models/Recipe.h"
 #include "lib/python/Lowering.h"
@@ -10,6 +11,42 @@ using llvm::StringRef;
 
 namespace cujit::python {
 
+static Ast firstName(Ast Node) {
+  while (Node.is("attribute"))
+    Node = Node.field("object");
+  return Node;
+}
+
+/// Whether a module's name is given to something else, such as a proxy.
+static bool isRebound(const Module &Names, StringRef Name) {
+  bool Rebound = false;
+  if (Names.Globals.contains(Name))
+    Names.Source.root().walk([&](Ast Node) {
+      if (Node.is("assignment") && Node.field("left").text() == Name)
+        Rebound |= !Node.field("right").is("none");
+      return !Rebound;
+    });
+  return Rebound;
+}
+
+/// Whether \p Callee is a function of cuda.bindings or hip-python themselves.
+static bool isOwnBinding(Module &Names, Ast Callee, const ApiName &Called) {
+  const StringRef Root = firstName(Callee).text();
+  if (Called.Declared || Called.Binding != ir::Convention::Tuple ||
+      !Names.isImported(Root) || isRebound(Names, Root) ||
+      Names.AssignedAttributes.contains(Callee.lastName()))
+    return false;
+  const std::string Dotted = Names.dotted(Callee);
+  if (!isOneOf(StringRef(Dotted).rsplit('.').first,
+               {"cuda.bindings.nvrtc", "cuda.bindings.driver",
+                "cuda.bindings.runtime", "cuda.nvrtc", "cuda.cuda",
+                "cuda.cudart", "hip.hip", "hip.hiprtc"}))
+    return false;
+  // The project may have a module of that name itself.
+  const std::optional<ir::Import> Own = Names.findImport(Dotted);
+  return !Own || !Own->Home.ends_with(".py");
+}
+
 Reg Lowering::apiValue(const ApiName &Named, Ast Where) {
   ir::Op O;
   O.Code = ir::Opcode::Function;
@@ -18,12 +55,6 @@ Reg Lowering::apiValue(const ApiName &Named, Ast Where) {
   O.NameAt =
       Names.span(Where.is("attribute") ? Where.field("attribute") : Where);
   return B.emit(std::move(O));
-}
-
-static Ast firstName(Ast Node) {
-  while (Node.is("attribute"))
-    Node = Node.field("object");
-  return Node;
 }
 
 std::optional<Reg> Lowering::functionValue(Ast Node) {
@@ -70,6 +101,10 @@ Reg Lowering::callApi(Ast Node, Ast Callee, const ApiName &Called, Asts Args) {
   O.Binding = Called.Binding;
   O.NameAt =
       Names.span(Callee.is("attribute") ? Callee.field("attribute") : Callee);
+  // On an API call, System says that no wrapper stands in between.
+  if (isOwnBinding(Names, Callee, Called) && !isLocal(firstName(Callee)) &&
+      llvm::none_of(Args, [](Ast A) { return A.type().ends_with("splat"); }))
+    O.Flags = ir::System;
   // A wrapper's result is the bare size, unless its caller takes it apart.
   const StringRef Before =
       Names.Source.code().take_front(Node.begin()).rsplit('\n').second;

@@ -546,6 +546,42 @@ TEMP_NAME = [
     ),
 ]
 
+_STR_OPTION = 'options = [«¦b»"--fmad=false", arch]'
+BINDING_MISUSE = [
+    Piece("str-option", py={"options": _STR_OPTION}, weight=2),
+    Piece(
+        "str-option-named",
+        py={"options": 'flag = "--fmad=false"\noptions = [flag«¦.encode()», arch]'},
+    ),
+    Piece(
+        "str-option-shared",
+        py={
+            "options": 'flags = ["--fmad=false"]\nprint(" ".join(flags))\n'
+            "options = [flags[0]«¦.encode()», arch]"
+        },
+    ),
+]
+
+WRONG_IMAGE = [
+    Piece(
+        "decimal-strings",
+        py={"code_sink": "result = np.char.array(«$code¦bytes($code)»).tobytes()"},
+        needs="ptx code-bytearray",
+        gives="breaks-code",
+        mends="code",
+        section="code",
+    ),
+    Piece(
+        "container-address",
+        cxx={
+            "link_text": "std::string text($code_ptr, $code_size - 1);",
+            "link_ptr": "«&text¦text.data()»",
+            "link_size": "text.size()",
+        },
+        section="link",
+    ),
+]
+
 FAULTS = [
     *_of("undersized-buffer", 18, UNDERSIZED),
     *_of("const-buffer", 16, CONST),
@@ -555,6 +591,8 @@ FAULTS = [
     *_of("trailing-nul", 7, TRAILING_NUL, "code"),
     *_of("truncated-binary", 7, TRUNCATED, "code"),
     *_of("unterminated-text", 3, UNTERMINATED, "link"),
+    *_of("binding-misuse", 2, BINDING_MISUSE, "options"),
+    *_of("wrong-image", 2, WRONG_IMAGE),
     *_of("bad-option", 4, BAD_OPTION, "options"),
     *_of("dangling-pointer", 2, DANGLING, "name"),
     *_of("temp-name-cleanup", 3, TEMP_NAME, "file"),
