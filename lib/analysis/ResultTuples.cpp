@@ -54,14 +54,23 @@ void noticeTupleOperands(Operation &Now) {
   }
 }
 
-void noticeTupleArguments(const Operation &Now, const ApiCall &Call) {
+void noticeTupleArguments(Operation &Now, const ApiCall &Call) {
   if (!isOwnBinding(Call))
     return;
+  bool IsRefused = false;
   for (const Argument &Given : Call.Args)
-    if (const auto Whole = resultTuple(Given, Now.Path))
+    if (const auto Whole = resultTuple(Given, Now.Path)) {
+      IsRefused = true;
       Now.Engine.notify(&Observer::onTupleUse,
                         TupleUse{TupleUse::AsArgument, Call.At, *Whole, &Call},
                         Now.Path);
+    }
+  if (IsRefused && Now.Op.has(ir::InTry)) {
+    // As a guess, so that no check blames the handler for it.
+    State Raised = Now.Path;
+    Raised.Unsure = true;
+    Now.forkThrow(std::move(Raised), "TypeError");
+  }
 }
 
 } // namespace cujit::analysis

@@ -9,7 +9,8 @@ namespace cujit::analysis {
 /// Among the operands of an operator or an allocation. A comparison goes on
 /// with the part that was meant, so that nothing else follows from the mistake.
 void noticeTupleOperands(Operation &Now);
-void noticeTupleArguments(const Operation &Now, const ApiCall &Call);
+/// The path goes on past the TypeError, to decide the retrievals after it.
+void noticeTupleArguments(Operation &Now, const ApiCall &Call);
 
 } // namespace cujit::analysis
 
