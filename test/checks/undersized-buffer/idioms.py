@@ -1,5 +1,6 @@
 import numpy as np
 from cuda.bindings import nvrtc
+from hip import hiprtc
 
 SIZES = {"ptx": nvrtc.nvrtcGetPTXSize, "cubin": nvrtc.nvrtcGetCUBINSize}
 GETTERS = {"ptx": nvrtc.nvrtcGetPTX, "cubin": nvrtc.nvrtcGetCUBIN}
@@ -24,6 +25,6 @@ def filled_by_loop(program):
 
 
 def shaped(program):
-    _, size = nvrtc.nvrtcGetPTXSize(program)
+    _, size = hiprtc.hiprtcGetCodeSize(program)
     ptx = np.zeros((size,), dtype="uint8")
-    nvrtc.nvrtcGetPTX(program, ptx)  # SITE: safe
+    hiprtc.hiprtcGetCode(program, ptx)  # SITE: safe
