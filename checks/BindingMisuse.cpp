@@ -1,6 +1,7 @@
 // A Python binding gets a result tuple, a str or a buffer that it refuses.
 #include "checks/Check.h"
 #include "lib/analysis/queries/Bindings.h"
+#include "lib/api/Hints.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace cujit::checks {
@@ -67,7 +68,7 @@ public:
       Found.note(Each.Given.Where, "this is a str")
           .repair(
               fix::BytesLiteral{Call.At.At->Where, spanOf(Each.Given.Where)});
-    submit(Found);
+    report(Found);
   }
 
   void onWrite(const Write &W, PathView Here) override {
@@ -79,7 +80,7 @@ public:
     if (!refusesDestination(W, Here))
       return;
     const std::string Name = nameOf(Here, W.Destination.Held, "its argument");
-    submit(warning(W.Call->At, Here,
+    report(warning(W.Call->At, Here,
                    W.Call->Fn->Name + " raises TypeError for " + Name +
                        ", as it takes no ctypes or NumPy array and no "
                        "address; use bytearray(size)")
@@ -89,14 +90,19 @@ public:
 
   void onEnd(bool) override {
     for (const auto &[Function, Found] : Tuples) {
-      submit(Found);
+      report(Found);
       for (const auto &[Maker, Retrieval] : Spoiled)
         if (FindingFor.lookup(Maker) == Function)
-          submit(Draft(Found).condemn(Retrieval));
+          report(Draft(Found).condemn(Retrieval));
     }
   }
 
 private:
+  /// A test may provoke the failure on purpose.
+  void report(Draft Found) const {
+    submit(Found.strictIf(api::hints(api::Hint::Test, root().Name)));
+  }
+
   /// Objects whose type the code asks for, and so may deal with.
   llvm::DenseSet<ObjectId> Examined;
   llvm::MapVector<const ir::Function *, Draft> Tuples;

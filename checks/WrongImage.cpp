@@ -1,6 +1,7 @@
 // A loader or linker gets something that is not the image.
 #include "checks/Check.h"
 #include "lib/analysis/queries/Images.h"
+#include "lib/api/Hints.h"
 
 namespace cujit::checks {
 
@@ -31,7 +32,7 @@ public:
   void onCall(const ApiCall &Call, PathView Here) override {
     for (const Draft &Found : Garbled)
       if (Found.At.At == makerOfImage(Call, Here))
-        submit(Draft(Found).note(Call.At.At, "the array is loaded here"));
+        report(Draft(Found).note(Call.At.At, "the array is loaded here"));
     const auto Mistake = mistakenImage(Call, Here);
     if (!Mistake)
       return;
@@ -40,7 +41,7 @@ public:
     if (Mistake->Is == MistakenImage::ContainerAddress)
       Found.repair(
           fix::PassImage{Call.At.At->Where, spanOf(Mistake->Given.Where)});
-    submit(Found.note(Mistake->MadeAt, "it comes from here"));
+    report(Found.note(Mistake->MadeAt, "it comes from here"));
   }
 
   void onUse(const Use &U, PathView Here) override {
@@ -61,12 +62,17 @@ public:
     Found.repair(fix::PassImage{U.At.At->Where, spanOf(U.Where)});
     // Fetched code has no other purpose, even if its loader is out of view.
     if (const auto Code = fetchedOutput(U, Here); Code && !Code->Output.isLog())
-      submit(Found.note(Code->FetchedAt.At, "the bytearray is filled here"));
+      report(Found.note(Code->FetchedAt.At, "the bytearray is filled here"));
     else
       Garbled.push_back(Found);
   }
 
 private:
+  /// A test may provoke the failure on purpose.
+  void report(Draft Found) const {
+    submit(Found.strictIf(api::hints(api::Hint::Test, root().Name)));
+  }
+
   /// Arrays that are at fault once they are loaded.
   std::vector<Draft> Garbled;
 };

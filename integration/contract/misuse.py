@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import importlib
+import multiprocessing
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -67,9 +69,17 @@ def check_bindings(_: Api) -> None:
 
 
 def _links(api: Api, add: str, **given: Any) -> bool:
+    """In a process of its own, since 12.0 crashes on what it cannot read."""
     linker = api.call("nvJitLinkCreate", Options=["-arch=sm_80"]).value
     kind = api.constant("NVJITLINK_INPUT_PTX")
-    return api.attempt(add, Handle=linker, InputKind=kind, **given).status == 0
+
+    def attempt() -> None:
+        sys.exit(api.attempt(add, Handle=linker, InputKind=kind, **given).status)
+
+    child = multiprocessing.get_context("fork").Process(target=attempt)
+    child.start()
+    child.join()
+    return child.exitcode == 0
 
 
 def check_linker_inputs(api: Api) -> None:

@@ -67,3 +67,7 @@ def converted_by_hip(module):
 
 def namesake(wrapper, module):
     return wrapper.cuModuleGetFunction(module, "k")
+
+
+def test_refusal(module):
+    return driver.cuModuleGetFunction(module, "k")  # STRICT:
