@@ -1,5 +1,5 @@
 // SOURCE: ptx
-// WAKE: clean,warning,error overflow
+// WAKE: clean,warning,error rejected
 #include "Harness.h"
 #include <string>
 

@@ -546,7 +546,6 @@ TEMP_NAME = [
     ),
 ]
 
-<<<<<<< HEAD
 _STR_OPTION = 'options = [«¦b»"--fmad=false", arch]'
 BINDING_MISUSE = [
     Piece("str-option", py={"options": _STR_OPTION}, weight=2),
@@ -581,7 +580,8 @@ WRONG_IMAGE = [
         },
         section="link",
     ),
-=======
+]
+
 _VERSION = "int major = 0, minor = 0;\n! nvrtcVersion(&major, &minor)\n"
 VERSION = [
     Piece(
@@ -609,7 +609,6 @@ VERSION = [
             "«major >= 10 and minor > 9¦major > 10» and debug",
         ),
     )
->>>>>>> main
 ]
 
 FAULTS = [
