@@ -9,9 +9,18 @@ from typing import Any
 
 from suite.outcome import Failure, require, require_failure
 
-from . import claims, declarations, functions, hip, kernels, misuse, options, outputs
+from . import (
+    claims,
+    declarations,
+    functions,
+    hip,
+    kernels,
+    misuse,
+    modules,
+    options,
+    outputs,
+)
 from . import driver as _driver  # noqa: F401 (registers its scenarios)
-from . import modules as _modules  # noqa: F401 (likewise)
 from .api import Api
 
 UNSUPPORTED_STATUS = 77
@@ -67,6 +76,7 @@ def tests(catalog: dict[str, Any]) -> dict[str, Test]:
         "misuse/bindings": Test(misuse.check_bindings),
         "misuse/linker": Test(misuse.check_linker_inputs),
         "misuse/loader": Test(misuse.check_loader_inputs, needs_gpu=True),
+        "contexts": Test(modules.check_contexts, needs_gpu=True),
         "options/nvrtc": Test(options.check_nvrtc_options),
         "options/nvvm": Test(options.check_nvvm_options),
     }
