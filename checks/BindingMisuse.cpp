@@ -1,6 +1,5 @@
 // A Python binding gets a result tuple, a str or a buffer that it refuses.
 #include "checks/Check.h"
-#include "lib/analysis/queries/Bindings.h"
 #include "lib/api/Hints.h"
 #include "llvm/ADT/MapVector.h"
 

@@ -1,6 +1,6 @@
 #include "checks/Checks.h"
-#include "checks/Kernels.h"
 #include "checks/Collector.h"
+#include "checks/Kernels.h"
 #include "lib/analysis/Executor.h"
 
 namespace cujit::checks {

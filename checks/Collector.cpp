@@ -1,6 +1,6 @@
 #include "checks/Collector.h"
-#include "lib/kernel/Launch.h"
 #include "lib/fix/Planner.h"
+#include "lib/kernel/Launch.h"
 
 using llvm::StringRef;
 
@@ -90,7 +90,12 @@ void Collector::submit(StringRef CheckName, Needs Wanted, Draft Found) {
     return;
   if (const kernel::Call *Made = Found.OfKernel) {
     if (isOwn(Made->Where))
-      Entries.push_back({CheckName, Made->Where, Made->Function, std::move(Found), {}, Made->Whole});
+      Entries.push_back({CheckName,
+                         Made->Where,
+                         Made->Function,
+                         std::move(Found),
+                         {},
+                         Made->Whole});
     return;
   }
   const bool AboutDestination = Found.Condemns.has_value();

@@ -14,7 +14,9 @@ public:
   bool isStrict(llvm::StringRef CheckName) const {
     return Settings.Strict.contains(CheckName);
   }
-  bool isOwn(const ir::Span &Where) const { return OwnFiles.contains(Where.Path); }
+  bool isOwn(const ir::Span &Where) const {
+    return OwnFiles.contains(Where.Path);
+  }
   void beginRoot(const Root &Start);
   void endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
                bool Complete);

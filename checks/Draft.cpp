@@ -1,6 +1,6 @@
 #include "checks/Draft.h"
-#include "lib/kernel/Launch.h"
 #include "lib/analysis/Queries.h"
+#include "lib/kernel/Launch.h"
 
 namespace cujit::checks {
 
@@ -35,7 +35,8 @@ Draft::Draft(Severity Level, Place At, PathView Here,
                          "'" + In->Fn->Name + "' is called here");
 }
 
-Draft::Draft(Severity Level, const kernel::Call &Made, const llvm::Twine &Message)
+Draft::Draft(Severity Level, const kernel::Call &Made,
+             const llvm::Twine &Message)
     : OfKernel(&Made), Level(Level), Message(Message.str()) {
   for (const ir::Span &Caller : Made.Callers)
     Witness.emplace_back(Caller, "this call leads there");

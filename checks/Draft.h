@@ -65,8 +65,8 @@ struct Draft {
 
   Draft &note(const ir::Span *Where, const llvm::Twine &Text);
   Draft &note(const ir::Span &Where, const llvm::Twine &Text) {
- return note(&Where, Text);
- }
+    return note(&Where, Text);
+  }
   Draft &note(const ir::Op *At, const llvm::Twine &Text) {
     return note(At ? &At->Where : nullptr, Text);
   }

@@ -19,7 +19,8 @@ static std::string explain(const ResolvedLookup &Each) {
     return Name + " is a template, so this lookup fails; give the compile a "
                   "name expression with its arguments, and look that up";
   case Resolution::ExpressionNotAdded:
-    return Name + " is not a name expression of the compile, so this lookup fails; " +
+    return Name +
+           " is not a name expression of the compile, so this lookup fails; " +
            (Each.Found.Nearest.empty() ? "add it before compiling"
                                        : "spell it exactly as " + Nearest);
   default:
@@ -42,7 +43,8 @@ public:
         continue;
       Draft Found(Severity::Error, Each.Call, explain(Each));
       if (const auto &Meant = Each.Found.Kernel)
-        Found.note(spanOf(Meant->Where), "'" + Meant->Name + "' is declared here");
+        Found.note(spanOf(Meant->Where),
+                   "'" + Meant->Name + "' is declared here");
       submit(Found.strictIf(mayExpectErrors(Each.Call)));
     }
   }

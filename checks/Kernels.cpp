@@ -102,7 +102,8 @@ ResolvedUses::ResolvedUses(const kernel::Uses &All) {
 }
 
 static LaunchSite verdictOn(const ResolvedLaunch &Each) {
-  LaunchSite Site{Each.Call.Api, {}, kernel::withoutHoles(Each.Call.Kernel.Name)};
+  LaunchSite Site{
+      Each.Call.Api, {}, kernel::withoutHoles(Each.Call.Kernel.Name)};
   if (Site.Kernel == "...")
     Site.Kernel.clear();
   const std::vector<kernel::Misfit> &Misfits = Each.Arguments.Misfits;

@@ -1,6 +1,5 @@
 // A loader or linker gets something that is not the image.
 #include "checks/Check.h"
-#include "lib/analysis/queries/Images.h"
 #include "lib/api/Hints.h"
 
 namespace cujit::checks {

@@ -190,7 +190,8 @@ Reg Lowering::operate(BinaryOperatorKind Oper, Reg Left, Reg Right) {
       {BO_Mul, Operator::Multiply}, {BO_Div, Operator::Divide},
       {BO_EQ, Operator::Equal},     {BO_NE, Operator::NotEqual},
       {BO_LT, Operator::Less},      {BO_LE, Operator::LessEqual},
-      {BO_GT, Operator::Greater},   {BO_GE, Operator::GreaterEqual}, {BO_Rem, Operator::Modulo}};
+      {BO_GT, Operator::Greater},   {BO_GE, Operator::GreaterEqual},
+      {BO_Rem, Operator::Modulo}};
   for (const auto &[Theirs, Ours] : Known)
     if (Theirs == Oper)
       return B.binary(Ours, Left, Right);

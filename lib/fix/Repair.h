@@ -232,7 +232,8 @@ using Repair =
                  WritableString, WritableBytes, GuardLog, SeparateTempPath,
                  DestroyHandle, CopyName, OptionCount, OptionValue,
                  OptionSpelling, DropTerminator, PassSize, KeepLastByte,
-                 AddTerminator, WrapNumber, BytesLiteral, PassImage, ComparePair>;
+                 AddTerminator, WrapNumber, BytesLiteral, PassImage,
+                 ComparePair>;
 
 } // namespace cujit::fix
 

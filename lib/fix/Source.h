@@ -3,9 +3,9 @@
 #define CUJIT_FIX_SOURCE_H
 
 #include "lib/fix/Syntax.h"
-#include <functional>
 #include "lib/ir/Unit.h"
 #include "lib/report/Finding.h"
+#include <functional>
 
 namespace cujit::ir {
 class Workspace;

@@ -42,8 +42,8 @@ struct HostValue {
     /// hip-python's DeviceArray, or the bindings' CUdeviceptr.
     DeviceMemory,
     /// In a list of addresses, something that is certain not to be one: a
-    /// device pointer or a number. In the bindings' tuple, a CUdeviceptr that is
-    /// declared c_void_p.
+    /// device pointer or a number. In the bindings' tuple, a CUdeviceptr that
+    /// is declared c_void_p.
     NotItsAddress,
   };
   Kind Is = Unknown;

@@ -28,7 +28,9 @@ struct Type {
   static Type integer(unsigned Size, bool IsSigned) {
     return {Integer, Size, Size, 1, IsSigned};
   }
-  static Type floating(unsigned Size) { return {Floating, Size, Size, 1, true}; }
+  static Type floating(unsigned Size) {
+    return {Floating, Size, Size, 1, true};
+  }
   /// As the host aligns it, which is less strictly than `float2`.
   static Type complex(unsigned Size) {
     return {Floating, Size, Size / 2, 2, true};
@@ -36,7 +38,9 @@ struct Type {
   static Type pointer() { return {Pointer, 8, 8}; }
 
   bool isKnown() const { return Is != Unknown; }
-  bool isNumber() const { return Is == Bool || Is == Integer || Is == Floating; }
+  bool isNumber() const {
+    return Is == Bool || Is == Integer || Is == Floating;
+  }
   unsigned laneSize() const { return Size / Lanes; }
   bool operator==(const Type &Other) const {
     return Is == Other.Is && Size == Other.Size && Lanes == Other.Lanes &&

@@ -26,10 +26,12 @@ std::string describe(const Type &Of) {
   if (Of.Is == Type::Bool)
     return "a bool";
   if (!Of.isNumber() || Of.Lanes > 1)
-    return Of.Size ? "a value of " + std::to_string(Of.Size) + " bytes" : "a value";
+    return Of.Size ? "a value of " + std::to_string(Of.Size) + " bytes"
+                   : "a value";
   if (Of.Is == Type::Floating && Of.Size >= 4)
     return Of.Size == 4 ? "a float" : "a double";
-  return withArticle(Bits + (Of.Is == Type::Integer ? "-bit integer" : "-bit float"));
+  return withArticle(Bits +
+                     (Of.Is == Type::Integer ? "-bit integer" : "-bit float"));
 }
 
 std::string describe(const HostValue &Given) {

@@ -102,7 +102,9 @@ Reg Lowering::callApi(Ast Node, Ast Callee, const ApiName &Called, Asts Args) {
   O.NameAt =
       Names.span(Callee.is("attribute") ? Callee.field("attribute") : Callee);
   // On an API call, System says that no wrapper stands in between.
-  if (isOwnBinding(Names, Callee, Called) && !isLocal(firstName(Callee)) &&
+  const bool IsVendors =
+      isOwnBinding(Names, Callee, Called) && !isLocal(firstName(Callee));
+  if (IsVendors &&
       llvm::none_of(Args, [](Ast A) { return A.type().ends_with("splat"); }))
     O.Flags = ir::System;
   // A wrapper's result is the bare size, unless its caller takes it apart.
@@ -119,12 +121,8 @@ Reg Lowering::callApi(Ast Node, Ast Callee, const ApiName &Called, Asts Args) {
                             Called.Api->Does == api::Action::QuerySize &&
                             !Names.returnsTuples(Callee.field("object"));
   // An object of the project's own may raise, whatever its methods are called.
-  const std::string Dotted = Names.dotted(Callee);
-  const bool MayRaise =
-      O.Binding != ir::Convention::Foreign &&
-      O.Binding != ir::Convention::MaybeChecked &&
-      (isLocal(firstName(Callee)) ||
-       !isOneOf(StringRef(Dotted).split('.').first, {"cuda", "hip"}));
+  const bool MayRaise = !IsVendors && O.Binding != ir::Convention::Foreign &&
+                        O.Binding != ir::Convention::MaybeChecked;
   const Reg Result = finishCall(std::move(O), Passed);
   if (MayRaise)
     B.builtin(Builtin::Inspect, Result);

@@ -87,7 +87,8 @@ Areas::Areas(const Report &Result, const RunInfo &Run)
     : Run(Run), Common(commonFolder(Result, Run)) {
   std::map<std::pair<const Package *, StringRef>, Area> Parts;
   auto PartOf = [&](const Area &Empty) -> Area & {
-    return Parts.try_emplace({Empty.Released, Empty.Folder}, Empty).first->second;
+    return Parts.try_emplace({Empty.Released, Empty.Folder}, Empty)
+        .first->second;
   };
   for (const Package &Each : Run.Packages)
     PartOf({&Each, Each.Root, Each.Root, {}});

@@ -235,8 +235,7 @@ void MarkdownPrinter::printOthers(ArrayRef<Area> Parts) {
   PrintList("**Undecided**, with no finding but a call or file that could not "
             "be judged",
             Undecided);
-  PrintList("**Clean**, with every fetch and launch shown to be safe",
-            Clean);
+  PrintList("**Clean**, with every fetch and launch shown to be safe", Clean);
   constexpr size_t MostListed = 12;
   if (Unconcerned.size() <= MostListed)
     return PrintList("**Clean**, with no JIT fetch or launch", Unconcerned);
@@ -262,7 +261,8 @@ void MarkdownPrinter::printUnknown(const Report &Result) {
   std::vector<std::string> Lines;
   auto Add = [&](const auto &Call, const std::string &Subject) {
     if (Call.Result == Verdict::Unknown)
-      Lines.push_back("- " + Subject + " at " + place(Call.Where) + ": " + prose(Call.Reason));
+      Lines.push_back("- " + Subject + " at " + place(Call.Where) + ": " +
+                      prose(Call.Reason));
   };
   for (const Site *S : sortedSites(Result))
     Add(*S, code(S->Api));
@@ -270,7 +270,8 @@ void MarkdownPrinter::printUnknown(const Report &Result) {
     Add(*S, prose(subjectOf(*S)));
   if (!Lines.empty())
     printSection("Unknown: " + plural(Lines.size(), "call"), [&] {
-      OS << "These calls were shown to be neither safe nor faulty.\n\n" << llvm::join(Lines, "\n") << '\n';
+      OS << "These calls were shown to be neither safe nor faulty.\n\n"
+         << llvm::join(Lines, "\n") << '\n';
     });
 }
 

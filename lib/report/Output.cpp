@@ -128,7 +128,9 @@ void printSummary(const Report &Result, const RunInfo &Run, raw_ostream &OS) {
     OS << "Nothing was checked: there is no source file to read.\n";
     return;
   }
-  OS << "Checked " << plural(Run.Files, "file") << (Result.Launches.empty() ? " and " : ", ") << plural(Result.Sites.size(), "retrieval site");
+  OS << "Checked " << plural(Run.Files, "file")
+     << (Result.Launches.empty() ? " and " : ", ")
+     << plural(Result.Sites.size(), "retrieval site");
   printVerdicts(Result.Sites, OS);
   if (const size_t Count = Result.Launches.size())
     OS << " and " << Count << (Count == 1 ? " launch" : " launches");

@@ -42,7 +42,8 @@ StringRef name(Verdict Result) {
 }
 
 std::string subjectOf(const LaunchSite &Launch) {
-  return Launch.Kernel.empty() ? "the launch" : "the launch of '" + Launch.Kernel + "'";
+  return Launch.Kernel.empty() ? "the launch"
+                               : "the launch of '" + Launch.Kernel + "'";
 }
 
 std::string plural(size_t Count, StringRef Noun) {
@@ -86,7 +87,8 @@ std::vector<const Site *> sortedSites(const Report &Result) {
 }
 
 std::vector<const LaunchSite *> sortedLaunches(const Report &Result) {
-  return sortedBy<LaunchSite>(Result.Launches, [](const LaunchSite &S) { return std::tie(S.Where); });
+  return sortedBy<LaunchSite>(
+      Result.Launches, [](const LaunchSite &S) { return std::tie(S.Where); });
 }
 
 std::vector<const FileError *> sortedErrors(llvm::ArrayRef<FileError> Errors) {

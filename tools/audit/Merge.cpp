@@ -54,9 +54,13 @@ void Merger::add(Report Next) {
       Result.Sites[Slot->second] = std::move(Call);
   }
   // One parse may see the kernel where another does not.
-  auto Knows = [](const LaunchSite &S) { return std::pair(!S.Kernel.empty() || S.Result == Verdict::Faulty, S.Result); };
+  auto Knows = [](const LaunchSite &S) {
+    return std::pair(!S.Kernel.empty() || S.Result == Verdict::Faulty,
+                     S.Result);
+  };
   for (LaunchSite &Call : Next.Launches) {
-    const auto [Slot, IsNew] = Launches.try_emplace(Call.Where, Result.Launches.size());
+    const auto [Slot, IsNew] =
+        Launches.try_emplace(Call.Where, Result.Launches.size());
     if (IsNew)
       Result.Launches.push_back(std::move(Call));
     else if (Knows(Call) > Knows(Result.Launches[Slot->second]))

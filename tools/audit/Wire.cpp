@@ -58,7 +58,9 @@ private:
   void code(Site &V) {
     (*this)(V.Api, V.Where, V.Result, V.Reason, V.Provisional);
   }
-  void code(LaunchSite &V) { (*this)(V.Api, V.Where, V.Kernel, V.Result, V.Reason); }
+  void code(LaunchSite &V) {
+    (*this)(V.Api, V.Where, V.Kernel, V.Result, V.Reason);
+  }
   void code(Finding &V) {
     (*this)(V.Check, V.Level, V.Stake, V.Where, V.Message, V.Notes, V.Function,
             V.Repair, V.WhyNoFix, V.Suppressed);
@@ -72,14 +74,16 @@ private:
 
 std::string encode(Report Value) {
   Codec Writer;
-  Writer(Value.Findings, Value.Sites, Value.Errors, Value.Skipped, Value.Launches);
+  Writer(Value.Findings, Value.Sites, Value.Errors, Value.Skipped,
+         Value.Launches);
   return std::move(Writer.Output);
 }
 
 Report decode(llvm::StringRef Bytes) {
   Report Value;
   Codec Reader(Bytes);
-  Reader(Value.Findings, Value.Sites, Value.Errors, Value.Skipped, Value.Launches);
+  Reader(Value.Findings, Value.Sites, Value.Errors, Value.Skipped,
+         Value.Launches);
   return Value;
 }
 

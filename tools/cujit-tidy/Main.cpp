@@ -89,7 +89,8 @@ static cl::opt<std::string>
     ChangedSince("changed-since", cl::value_desc("revision"), Ours,
                  cl::desc("Report only findings on lines that differ from it"));
 static cl::opt<bool>
-    Sites("sites", Ours, cl::desc("List each retrieval and launch, with its verdict"));
+    Sites("sites", Ours,
+          cl::desc("List each retrieval and launch, with its verdict"));
 static cl::opt<FailOn> Threshold(
     "fail-on", cl::desc("What makes the exit status 1"), Ours,
     cl::values(clEnumValN(FailOn::Warning, "warning", "Any finding (default)"),

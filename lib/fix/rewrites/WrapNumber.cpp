@@ -20,7 +20,8 @@ bool spell(Editor &E, const WrapNumber &R) {
   if (!Number || !Number->Parent || Number->text().starts_with("*"))
     return E.refuse("the argument is not written out at the launch");
   if (!Launch->covers(*Number) && !isListedOnlyFor(*Number, *Launch))
-    return E.refuse("other code may use the list that holds " + quoted(*Number));
+    return E.refuse("other code may use the list that holds " +
+                    quoted(*Number));
   return E.surround(*Number, R.Type + "(", ")");
 }
 

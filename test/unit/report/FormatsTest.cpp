@@ -31,10 +31,9 @@ TEST_F(FormatsTest, JsonHoldsEveryField) {
 }
 
 TEST_F(FormatsTest, EmptyReportsKeepTheirShape) {
-  EXPECT_EQ(
-      canonical(printed(Format::Json)),
-      canonical(
-          R"({"version": 1, "findings": [], "sites": [], "errors": [],
+  EXPECT_EQ(canonical(printed(Format::Json)),
+            canonical(
+                R"({"version": 1, "findings": [], "sites": [], "errors": [],
               "launches": [], "packages": [], "skipped": []})"));
   EXPECT_EQ(printed(Format::GitLab), "[]\n");
   EXPECT_EQ(printed(Format::GitHub), "");
@@ -92,7 +91,8 @@ TEST_F(FormatsTest, MarkdownRanksFoldersBySeverity) {
   add("a", at("x"), "bad", Severity::Error).Repair =
       Fix{"Mend", {}, {{at("x"), "y"}}};
   std::string Text = printed(Format::Markdown);
-  EXPECT_THAT(Text, HasSubstr("| wild | **cosmetic** | bad. | 1 | 1 |\n" "| mild | **cosmetic** | bad. | 2 | 0 |\n"));
+  EXPECT_THAT(Text, HasSubstr("| wild | **cosmetic** | bad. | 1 | 1 |\n"
+                              "| mild | **cosmetic** | bad. | 2 | 0 |\n"));
   EXPECT_THAT(Text, HasSubstr("```text\n>    1 | x\n```\n\nFix: Mend\n\n"
                               "```diff\n--- a/wild/b.c\n"));
   EXPECT_THAT(Text, HasSubstr("No automatic fix: it is in a \\*macro\\*\n"));
@@ -110,8 +110,10 @@ TEST_F(FormatsTest, MarkdownListsWhatWasNotJudged) {
   EXPECT_THAT(Text, HasSubstr("- `get` at `a.c:1`: no caller\n"));
   EXPECT_THAT(Text, HasSubstr("- `cujit-a` at `a.c:1`, by NOLINT: bad\n"
                               "- 2 findings in the baseline\n"));
-  EXPECT_THAT(Text, HasSubstr("Failed: 1 path</summary>\n\n- `b.c`: crashed\n"));
-  EXPECT_THAT(Text, HasSubstr("Skipped: 1 path</summary>\n\n- `` `c ``: excluded\n"));
+  EXPECT_THAT(Text,
+              HasSubstr("Failed: 1 path</summary>\n\n- `b.c`: crashed\n"));
+  EXPECT_THAT(Text,
+              HasSubstr("Skipped: 1 path</summary>\n\n- `` `c ``: excluded\n"));
 }
 
 class DiffTest : public ReportTest {

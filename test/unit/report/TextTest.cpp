@@ -39,7 +39,8 @@ TEST_F(TextTest, OrdersByPlaceAndLeavesOutSuppressed) {
   add("a", at("x")).WhyNoFix = "it is in a macro";
   std::string Text = printed(Format::Text);
   EXPECT_THAT(Text, StartsWith("b.c:1:1: warning"));
-  EXPECT_THAT(Text, HasSubstr("no automatic fix: it is in a macro\n" "b.c:1:1: note: impact: cosmetic\nb.c:1:5:"));
+  EXPECT_THAT(Text, HasSubstr("no automatic fix: it is in a macro\n"
+                              "b.c:1:1: note: impact: cosmetic\nb.c:1:5:"));
   EXPECT_THAT(Text, Not(HasSubstr("b.c:1:3")));
 }
 
@@ -48,7 +49,8 @@ TEST_F(TextTest, CaretFollowsTabsWideCharactersAndEscapes) {
   add("a", at("get"));
   EXPECT_EQ(printed(Format::Text), "a.c:1:14: warning: bad [cujit-a]\n"
                                    "    1 |         /*日<B5><U+001B>*/get();\n"
-                                   "      |                           ^~~\n" "a.c:1:14: note: impact: cosmetic\n");
+                                   "      |                           ^~~\n"
+                                   "a.c:1:14: note: impact: cosmetic\n");
 }
 
 TEST_F(TextTest, CountsEveryKindOfLineEnd) {
@@ -81,7 +83,8 @@ TEST_F(TextTest, ShowsPathsOutsideTheWorkingFolderInFull) {
 
 TEST_F(TextTest, SurvivesAFileThatHasGone) {
   add("a", {"/project/gone.c", 50, 60});
-  EXPECT_EQ(printed(Format::Text), "gone.c:1:1: warning: bad [cujit-a]\n" "gone.c:1:1: note: impact: cosmetic\n");
+  EXPECT_EQ(printed(Format::Text), "gone.c:1:1: warning: bad [cujit-a]\n"
+                                   "gone.c:1:1: note: impact: cosmetic\n");
 }
 
 TEST_F(TextTest, ShowsTheCellsLineOfANotebook) {
@@ -93,7 +96,8 @@ TEST_F(TextTest, ShowsTheCellsLineOfANotebook) {
   add("a", at("get(s)"));
   EXPECT_EQ(printed(Format::Text), "n.ipynb:5:20: warning: bad [cujit-a]\n"
                                    " cell 2 | s = \"é\"; get(s)\n"
-                                   "        |          ^~~~~~\n" "n.ipynb:5:20: note: impact: cosmetic\n");
+                                   "        |          ^~~~~~\n"
+                                   "n.ipynb:5:20: note: impact: cosmetic\n");
   EXPECT_THAT(printed(Format::Json), HasSubstr("\"cell\": 2"));
 }
 
