@@ -121,8 +121,8 @@ Reg Lowering::callApi(Ast Node, Ast Callee, const ApiName &Called, Asts Args) {
                             Called.Api->Does == api::Action::QuerySize &&
                             !Names.returnsTuples(Callee.field("object"));
   // An object of the project's own may raise, whatever its methods are called.
-  const bool MayRaise = !IsVendors && O.Binding != ir::Convention::Foreign &&
-                        O.Binding != ir::Convention::MaybeChecked;
+  const bool MayRaise =
+      Called.Declared || (O.Binding == ir::Convention::Tuple && !IsVendors);
   const Reg Result = finishCall(std::move(O), Passed);
   if (MayRaise)
     B.builtin(Builtin::Inspect, Result);
