@@ -86,3 +86,10 @@ def in_sections(pieces: Iterable[Piece], only: Iterable[str] = SECTIONS) -> list
         )
 
     return [place(piece, section) for piece in pieces for section in only]
+
+
+def everywhere(name: str, holes: Holes, like: Piece) -> Piece:
+    return replace(like, name=name, native=holes, py=holes)
+
+
+# Enough for the plain inputs, and too little for the long ones.
