@@ -197,7 +197,7 @@ WRONG_IMAGE = [
     ),
 ]
 
-_VERSION = "int major = 0, minor = 0;\n! nvrtcVersion(&major, &minor)\n"
+_VERSION = "int major = 0;\nint minor = 0;\n! nvrtcVersion(&major, &minor)\n"
 VERSION = [
     Piece(
         name,

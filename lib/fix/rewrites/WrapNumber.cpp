@@ -13,6 +13,33 @@ static bool isListedOnlyFor(const Node &Number, const Range &Launch) {
          });
 }
 
+/// Whether \p Import has run whenever \p Launch does.
+static bool comesFirst(const Node &Import, const Node &Launch) {
+  const Node *Scope = Import.function();
+  for (const Node *Outer = Import.Parent; Outer != Scope; Outer = Outer->Parent)
+    if (Outer->Is == Node::Class ||
+        (Outer->Is == Node::Block && !Outer->contains(Launch)))
+      return false;
+  return Scope->contains(Launch) && Import.End <= Launch.Begin;
+}
+
+/// Whether nothing but imports binds \p Name, and one is sure to have done so.
+static bool isImportedAt(llvm::StringRef Name, const Node &Launch) {
+  bool Imported = false;
+  const Node *Other = Launch.In->root().find([&](const Node &Each) {
+    if (Each.Name != Name || Each.Is == Node::Member || Each.Is == Node::Text)
+      return false;
+    if (Each.Is != Node::Import)
+      return Each.Is != Node::Identifier || Each.Parent->Is != Node::Member;
+    const bool Runs = comesFirst(Each, Launch);
+    Imported |= Runs;
+    // In a function, even an import that does not run hides the global.
+    return !Runs && Each.function() != &Launch.In->root() &&
+           Each.function()->contains(Launch);
+  });
+  return Imported && !Other;
+}
+
 bool spell(Editor &E, const WrapNumber &R) {
   const Node *Launch = E.call(R.Launch);
   const Node *Number =
@@ -22,6 +49,10 @@ bool spell(Editor &E, const WrapNumber &R) {
   if (!Launch->covers(*Number) && !isListedOnlyFor(*Number, *Launch))
     return E.refuse("other code may use the list that holds " +
                     quoted(*Number));
+  if (const llvm::StringRef Module = llvm::StringRef(R.Type).split('.').first;
+      !isImportedAt(Module, *Launch))
+    return E.refuse("'" + Module +
+                    "' may not be the imported module at the launch");
   return E.surround(*Number, R.Type + "(", ")");
 }
 
