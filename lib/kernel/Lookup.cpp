@@ -311,6 +311,7 @@ Resolution Finder::byName(StringRef Name, NamedBy How) {
     return bySymbol(Name);
 
   std::vector<std::string> Added;
+  Added.reserve(From.NameExpressions.Known.size());
   for (const std::string &Each : From.NameExpressions.Known)
     Added.push_back(markHoles(Each));
   const bool MayBeAdded = !From.NameExpressions.Complete ||

@@ -131,7 +131,7 @@ void Watcher::addCondition(SourceLocation Where, SourceLocation First,
   if (Line.size() < 2)
     return;
   Condition Added{
-      Read.placeOf(Line[0].data(), Line.back().end() - Line[0].begin()),
+      Read.placeOf(Line[0].begin(), Line.back().end() - Line[0].begin()),
       Result.All.size(), WasTrue};
   bool UsesUndefined = false;
   llvm::StringSet<> Followed;
