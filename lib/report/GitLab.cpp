@@ -20,8 +20,8 @@ void printGitLab(const Report &Result, const RunInfo &Run, Sources &Files,
                        {"end", File.position(F->Where.End).Line}};
     Issues.push_back(json::Object{
         {"check_name", F->Check},
-        {"description",
-         printable(F->Message + " (" + stakeOf({{F}}, Run) + ")")},
+        {"description", printable(F->Message)},
+        {"content", json::Object{{"body", printable(stakeOf({{F}}, Run))}}},
         {"fingerprint", Fingerprints.next(*F)},
         {"severity", F->Level == Severity::Error ? "critical" : "minor"},
         {"location",
