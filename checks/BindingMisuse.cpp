@@ -1,6 +1,5 @@
 // A Python binding gets a result tuple, a str or a buffer that it refuses.
 #include "checks/Check.h"
-#include "lib/api/Hints.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace cujit::checks {
@@ -99,7 +98,7 @@ public:
 private:
   /// A test may provoke the failure on purpose.
   void report(Draft Found) const {
-    submit(Found.strictIf(api::hints(api::Hint::Test, root().Name)));
+    submit(Found.strictIf(mayExpectErrors(root())));
   }
 
   /// Objects whose type the code asks for, and so may deal with.

@@ -1,6 +1,5 @@
 // A loader or linker gets something that is not the image.
 #include "checks/Check.h"
-#include "lib/api/Hints.h"
 
 namespace cujit::checks {
 
@@ -69,7 +68,7 @@ public:
 private:
   /// A test may provoke the failure on purpose.
   void report(Draft Found) const {
-    submit(Found.strictIf(api::hints(api::Hint::Test, root().Name)));
+    submit(Found.strictIf(mayExpectErrors(root())));
   }
 
   /// Arrays that are at fault once they are loaded.

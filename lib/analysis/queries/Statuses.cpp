@@ -1,4 +1,5 @@
 #include "lib/analysis/queries/Statuses.h"
+#include "lib/analysis/queries/Decisions.h"
 #include "lib/api/Hints.h"
 #include "lib/ir/Reach.h"
 #include "lib/ir/Results.h"
@@ -31,7 +32,7 @@ bool isStatusDropped(const ApiCall &Call) {
 }
 
 bool isTestCode(const ir::Function &Fn) {
-  return api::hints(api::Hint::Test, Fn.Name) ||
+  return mayExpectErrors(Fn) ||
          api::hints(api::Hint::Test, llvm::sys::path::stem(Fn.Where.Path));
 }
 
