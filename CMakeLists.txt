@@ -17,7 +17,8 @@ if(CUJIT_BUILD_COMMAND)
   include(TreeSitter)
 endif()
 
-foreach(folder IN ITEMS api analysis cxx cxx/parse fix flags ir kernel models pages report tidy)
+foreach(folder IN ITEMS api analysis cxx cxx/parse cxx/slice fix flags ir kernel
+                        models pages report tidy)
   add_subdirectory(lib/${folder})
 endforeach()
 add_subdirectory(checks)

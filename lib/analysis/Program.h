@@ -52,7 +52,7 @@ private:
   const ir::Unit &Main;
   ir::Workspace *Others;
   /// By path and, for C and C++, the function that was asked for.
-  llvm::StringMap<std::unique_ptr<ir::Unit>> Loaded;
+  llvm::StringMap<std::shared_ptr<const ir::Unit>> Loaded;
   llvm::StringMap<const ir::Function *> ByLinkName;
   llvm::StringSet<> Searched;
 

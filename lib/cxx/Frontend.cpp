@@ -13,11 +13,6 @@ using namespace clang;
 
 namespace cujit::cxx {
 
-/// How many calls away from a chosen function helpers are still lowered.
-static constexpr unsigned MaxHelperDepth = 5;
-/// How many levels of callers are chosen along with a function.
-static constexpr unsigned MaxCallerDepth = 2;
-
 static std::string linkName(const FunctionDecl &Declared) {
   if (Declared.isExternC() || !Declared.getASTContext().getLangOpts().CPlusPlus)
     return Declared.getNameAsString();

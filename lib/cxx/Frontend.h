@@ -14,6 +14,11 @@ class ASTContext;
 
 namespace cujit::cxx {
 
+/// How many calls away from a chosen function helpers are still lowered.
+inline constexpr unsigned MaxHelperDepth = 5;
+/// How many levels of callers are chosen along with a function.
+inline constexpr unsigned MaxCallerDepth = 2;
+
 /// Lowers the functions outside system headers that touch the APIs or are
 /// called \p Wanted, with their callers and helpers. \p Errors are the places
 /// of Clang's errors. \p Context must outlive the syntax.

@@ -6,6 +6,7 @@
 #ifndef CUJIT_FILES_ARCHIVED_H
 #define CUJIT_FILES_ARCHIVED_H
 
+#include "lib/files/Footprint.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/iterator_range.h"
 #include "llvm/Support/FileSystem.h"
@@ -59,9 +60,30 @@ inline bool isArchived(llvm::StringRef Path) {
   return !archived().archiveOf(Path).empty();
 }
 
-/// Whether \p Path is a regular file or a member of an archive.
-inline bool isFile(llvm::StringRef Path) {
-  return archived().textOf(Path) || llvm::sys::fs::is_regular_file(Path);
+enum class Type : uint8_t { Missing, File, Folder, Other };
+
+/// What \p Path is on disk. A member of an archive is a file too.
+inline Type typeOf(llvm::StringRef Path) {
+  namespace fs = llvm::sys::fs;
+  Type Result = Type::File;
+  if (fs::file_status Info; !archived().textOf(Path)) {
+    if (fs::status(Path, Info))
+      Result = Type::Missing;
+    else if (!fs::is_regular_file(Info))
+      Result = fs::is_directory(Info) ? Type::Folder : Type::Other;
+  }
+  Footprint::note(Question::Type, Path, static_cast<uint64_t>(Result));
+  return Result;
+}
+
+inline bool isFile(llvm::StringRef Path) { return typeOf(Path) == Type::File; }
+
+/// Zero for what is not on disk.
+inline uint64_t sizeOf(llvm::StringRef Path) {
+  uint64_t Size = 0;
+  (void)llvm::sys::fs::file_size(Path, Size);
+  Footprint::note(Question::Size, Path, Size);
+  return Size;
 }
 
 } // namespace cujit::files

@@ -26,8 +26,8 @@ public:
 
   /// Parses and lowers a file. Besides what touches the APIs, the unit holds
   /// the functions called \p Wanted and their callers. Null if unreadable.
-  virtual std::unique_ptr<Unit> load(llvm::StringRef Path,
-                                     llvm::ArrayRef<std::string> Wanted) = 0;
+  virtual std::shared_ptr<const Unit>
+  load(llvm::StringRef Path, llvm::ArrayRef<std::string> Wanted) = 0;
 };
 
 } // namespace cujit::ir

@@ -1,6 +1,7 @@
 #include "lib/tidy/Settings.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
+#include "lib/files/Footprint.h"
 #include "lib/tidy/Flag.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -201,6 +202,9 @@ std::unique_ptr<Settings> SettingsFinder::read(StringRef Path) {
     Result->FlagsBefore = *Options.ExtraArgsBefore;
   if (Options.ExtraArgs)
     Result->FlagsAfter = *Options.ExtraArgs;
+  const std::string Sources[] = {clang::tidy::configurationAsText(Options),
+                                 Checks, Strict ? "strict" : ""};
+  Result->Digest = files::digestOfAll(Sources);
   return Result;
 }
 

@@ -21,6 +21,8 @@ struct Settings {
   /// ExtraArgsBefore and ExtraArgs, unfiltered.
   std::vector<std::string> FlagsBefore;
   std::vector<std::string> FlagsAfter;
+  /// Equal for settings that are equal in all of the above.
+  uint64_t Digest = 0;
 
   /// The nearest configuration file, or the one that could not be used.
   std::string Path;

@@ -1,7 +1,7 @@
 #include "tools/audit/Audit.h"
 #include "lib/files/Archived.h"
-#include "tools/audit/CheckFile.h"
 #include "tools/audit/Merge.h"
+#include "tools/audit/ResultCache.h"
 #include "tools/audit/Wire.h"
 #include "tools/audit/Worker.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -24,8 +24,20 @@ void Audit::checkEach(llvm::ArrayRef<size_t> Jobs) {
         {Files.Candidates[Job].Path,
          "not checked: " + llvm::toString(std::move(Why))});
   };
+  ResultCache Cache(Shared);
+  std::vector<size_t> Waiting;
+  for (auto [Job, Known] :
+       llvm::zip(Jobs, Cache.find(llvm::map_to_vector(Jobs, [&](size_t Job) {
+         return Files.Candidates[Job].Path;
+       })))) {
+    if (Known)
+      Reports[Job] = std::move(*Known);
+    else
+      Waiting.push_back(Job);
+  }
+  if (Waiting.empty())
+    return;
   // The largest go first, so that no worker is left with one at the end.
-  std::vector<size_t> Waiting = Jobs;
   llvm::stable_sort(Waiting, [&](size_t Left, size_t Right) {
     return Files.Candidates[Left].Text.size() <
            Files.Candidates[Right].Text.size();
@@ -38,9 +50,8 @@ void Audit::checkEach(llvm::ArrayRef<size_t> Jobs) {
       const size_t Job = Waiting.back();
       Waiting.pop_back();
       if (Idle.empty()) {
-        auto Started = Worker::start([&](StringRef Path) {
-          return encode(checkFile(Shared, Path.str()));
-        });
+        auto Started = Worker::start(
+            [&](StringRef Path) { return Cache.check(Path.str()); });
         if (!Started) {
           Fail(Job, Started.takeError());
           continue;
@@ -65,6 +76,7 @@ void Audit::checkEach(llvm::ArrayRef<size_t> Jobs) {
     if (Options.Progress)
       Options.Progress(Jobs.size() - Waiting.size() - Busy.size(), Jobs.size());
   }
+  Cache.prune();
 }
 
 void Audit::check() {

@@ -27,11 +27,10 @@ struct Enclosure {
 
 class FileCheck final : public ir::Workspace {
 public:
-  FileCheck(SharedInputs &Shared, const std::string &Path, Language Kind,
-            cxx::KeptPreambles *Preambles)
-      : Shared(Shared), Path(Path), Kind(Kind), Preambles(Preambles),
+  FileCheck(SharedInputs &Shared, const std::string &Path, Language Kind)
+      : Shared(Shared), Path(Path), Kind(Kind),
         Settings(Shared.settingsFor(Path)), Suppressed(Shared),
-        Again(Shared, Path, Kind, Preambles, [this](const fix::Lowered &Code) {
+        Again(Shared, Path, Kind, [this](const fix::Lowered &Code) {
           Suppressed.clear();
           return analyse(Code);
         }) {}
@@ -47,10 +46,12 @@ public:
   std::string text(StringRef Other) override {
     return llvm::expectedToOptional(Shared.read(Other.str())).value_or("");
   }
-  std::unique_ptr<ir::Unit> load(StringRef Other,
-                                 ArrayRef<std::string> Wanted) override;
+  std::shared_ptr<const ir::Unit> load(StringRef Other,
+                                       ArrayRef<std::string> Wanted) override;
 
 private:
+  std::unique_ptr<ir::Unit> lowerOther(StringRef Other,
+                                       ArrayRef<std::string> Wanted);
   Report analyse(const fix::Lowered &Code);
   void record(const fix::Lowered &Code, std::optional<cxx::Input> Parse);
   void record(const cxx::ParsedFile &Parsed);
@@ -59,7 +60,6 @@ private:
   SharedInputs &Shared;
   const std::string &Path;
   Language Kind;
-  cxx::KeptPreambles *Preambles;
   const tidy::Settings &Settings;
   Suppressions Suppressed;
   Merger Merged;
@@ -105,11 +105,20 @@ void FileCheck::record(const fix::Lowered &Code,
 }
 
 void FileCheck::record(const cxx::ParsedFile &Parsed) {
-  record(Parsed.lower(Settings.Names, {}), Parsed.input());
+  record(Parsed.lower(), Parsed.input());
 }
 
-std::unique_ptr<ir::Unit> FileCheck::load(StringRef Other,
-                                          ArrayRef<std::string> Wanted) {
+std::shared_ptr<const ir::Unit> FileCheck::load(StringRef Other,
+                                                ArrayRef<std::string> Wanted) {
+  // A Python module is lowered whole, whatever is wanted of it.
+  const std::string Key = llvm::join_items(
+      '\0', Other, isPythonFamily(Kind) ? "" : llvm::join(Wanted, ","),
+      std::to_string(Settings.Digest));
+  return Shared.helpers().get(Key, [&] { return lowerOther(Other, Wanted); });
+}
+
+std::unique_ptr<ir::Unit> FileCheck::lowerOther(StringRef Other,
+                                                ArrayRef<std::string> Wanted) {
   const auto Text = llvm::expectedToOptional(Shared.read(Other.str()));
   const std::optional<Language> OtherKind = languageOf(Other);
   if (!Text || !OtherKind ||
@@ -124,7 +133,7 @@ std::unique_ptr<ir::Unit> FileCheck::load(StringRef Other,
   File.IsOnlyConsulted = true;
   std::unique_ptr<ir::Unit> Unit;
   llvm::consumeError(File.parseEachArm([&](const cxx::ParsedFile &Parsed) {
-    Unit = Parsed.lower(Settings.Names, Wanted).Unit;
+    Unit = Parsed.lower(Wanted).Unit;
     return false;
   }));
   return Unit;
@@ -181,14 +190,14 @@ void FileCheck::checkMacroUsers(const cxx::TokenScan &Header) {
 }
 
 llvm::Error FileCheck::checkCxx(const std::string &Text) {
-  CxxFile File(Shared, Path, Text, Settings.Names, {}, Preambles);
+  CxxFile File(Shared, Path, Text, Settings.Names, {});
   if (!File.tokens().touchesApi())
     return llvm::Error::success();
   llvm::Error Problem = File.parseEachArm([&](const cxx::ParsedFile &Parsed) {
     record(Parsed);
     return true;
   });
-  if (Kind == Language::Header && !Preambles)
+  if (Kind == Language::Header && !Shared.options().IsEditing)
     checkMacroUsers(File.tokens());
   Merged.add({{}, File.retrievalSites(Called), {}});
   return Problem;
@@ -210,7 +219,7 @@ Report FileCheck::finish() {
 }
 
 static Report checkText(SharedInputs &Shared, const std::string &Path,
-                        cxx::KeptPreambles *Preambles, Enclosure Within) {
+                        Enclosure Within) {
   auto Failure = [&](llvm::Error Why) {
     return FileError{Path, llvm::toString(std::move(Why))};
   };
@@ -244,7 +253,7 @@ static Report checkText(SharedInputs &Shared, const std::string &Path,
     Within = {&*Book, 0};
   }
 
-  FileCheck Check(Shared, Path, *Kind, Preambles);
+  FileCheck Check(Shared, Path, *Kind);
   llvm::Error Problem = isPythonFamily(*Kind) ? Check.checkPython(*Text, Within)
                                               : Check.checkCxx(*Text);
   Report Result = Check.finish();
@@ -256,14 +265,13 @@ static Report checkText(SharedInputs &Shared, const std::string &Path,
   Merged.add(std::move(Result));
   Merged.add(checkMagicCells(
       Shared, Path, *Book, [&](const std::string &File, unsigned Begin) {
-        return checkText(Shared, File, nullptr, {Within.Book, Begin});
+        return checkText(Shared, File, {Within.Book, Begin});
       }));
   return Merged.take();
 }
 
-Report checkFile(SharedInputs &Shared, const std::string &Path,
-                 cxx::KeptPreambles *Preambles) {
-  return checkText(Shared, Path, Preambles, {});
+Report checkFile(SharedInputs &Shared, const std::string &Path) {
+  return checkText(Shared, Path, {});
 }
 
 } // namespace cujit::audit

@@ -7,8 +7,7 @@
 namespace cujit::audit {
 
 /// The report may hold findings in other files, and suppressed ones.
-Report checkFile(SharedInputs &Shared, const std::string &Path,
-                 cxx::KeptPreambles *Preambles = nullptr);
+Report checkFile(SharedInputs &Shared, const std::string &Path);
 
 } // namespace cujit::audit
 

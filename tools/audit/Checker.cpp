@@ -8,7 +8,6 @@ namespace cujit::audit {
 
 struct Checker::State {
   std::unique_ptr<SharedInputs> Shared;
-  llvm::StringMap<cxx::KeptPreambles> Preambles;
 };
 
 Checker::Checker(std::unique_ptr<State> Self) : Self(std::move(Self)) {}
@@ -30,13 +29,10 @@ void Checker::setBuffer(StringRef Path, StringRef Text) {
 }
 
 Report Checker::checkBuffer(StringRef Path) {
-  return checkFile(*Self->Shared, Path.str(), &Self->Preambles[Path]);
+  return checkFile(*Self->Shared, Path.str());
 }
 
-void Checker::closeBuffer(StringRef Path) {
-  Self->Shared->dropUnsaved(Path);
-  Self->Preambles.erase(Path);
-}
+void Checker::closeBuffer(StringRef Path) { Self->Shared->dropUnsaved(Path); }
 
 void Checker::refresh() { Self->Shared->refresh(); }
 

@@ -22,10 +22,15 @@ struct CheckerOptions {
   /// Without Database, look for one in each file's parent folders and their
   /// build folders.
   bool FindDatabase = false;
+  /// Only findings in the file itself will be shown.
+  bool IsEditing = false;
   std::vector<std::string> CompilerFlags;
   /// Keep precompiled standard headers in the user's cache folder.
   bool UseCache = true;
-  unsigned Threads = 1;               ///< For searching a project's files.
+  /// Keep each file's report there too.
+  bool KeepResults = true;
+  bool TraceCache = false; ///< Say on stderr which files are checked, and why.
+  unsigned Threads = 1;    ///< For searching a project's files.
   std::chrono::seconds TimeLimit{60}; ///< Of processor time, for each file.
   bool DumpIr = false; ///< Print each unit, and Clang's errors, to stderr.
 };

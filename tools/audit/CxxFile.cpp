@@ -18,16 +18,17 @@ static constexpr size_t MostIncluders = 24;
 
 CxxFile::CxxFile(SharedInputs &Shared, std::string Path,
                  const std::string &Text, const api::Recognizer &Names,
-                 llvm::ArrayRef<std::string> Wanted,
-                 cxx::KeptPreambles *Preambles)
+                 llvm::ArrayRef<std::string> Wanted)
     : Shared(Shared), Path(std::move(Path)), Names(Names), Wanted(Wanted),
-      Preambles(Preambles), Tokens(cxx::TokenScan::of(Text, Names, Wanted)),
+      Tokens(cxx::TokenScan::of(Text, Names, Wanted)),
       ConfiguresLibrary(StringRef(Text).contains("_GLIBCXX_")) {}
 
 cxx::Input CxxFile::inputFor(const std::string &File) {
   cxx::Input Result = audit::inputFor(Shared, File, Tokens);
   Result.UsePrelude = !ConfiguresLibrary;
-  Result.Bodies = bodiesFor(Shared, Result, Path, Wanted);
+  Result.Names = &Names;
+  Result.Wanted = Wanted;
+  Result.Checked = Path;
   return Result;
 }
 
@@ -104,7 +105,7 @@ std::vector<const Mention *> CxxFile::targets() const {
 }
 
 Expected<CxxFile::Parsed> CxxFile::parseOnce(const cxx::Input &Main) {
-  Expected<Parsed> File = cxx::parse(Main, Shared.environment(), Preambles);
+  Expected<Parsed> File = cxx::parse(Main, Shared.environment());
   if (File && Shared.options().DumpIr) {
     llvm::errs() << "; parsed " << Main.Path;
     for (const std::string &Header : Main.Preincludes)

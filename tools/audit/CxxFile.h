@@ -10,8 +10,7 @@ class CxxFile {
 public:
   /// Uses of the names in \p Wanted count before API calls.
   CxxFile(SharedInputs &Shared, std::string Path, const std::string &Text,
-          const api::Recognizer &Names, llvm::ArrayRef<std::string> Wanted,
-          cxx::KeptPreambles *Preambles = nullptr);
+          const api::Recognizer &Names, llvm::ArrayRef<std::string> Wanted);
 
   const cxx::TokenScan &tokens() const { return Tokens; }
 
@@ -58,7 +57,6 @@ private:
   std::string Path;
   const api::Recognizer &Names;
   std::vector<std::string> Wanted;
-  cxx::KeptPreambles *Preambles;
   cxx::TokenScan Tokens;
   bool ConfiguresLibrary;
   std::set<int> Reached; ///< The arms that some parse took.

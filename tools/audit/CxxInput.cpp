@@ -1,4 +1,5 @@
 #include "tools/audit/CxxInput.h"
+#include "lib/files/Footprint.h"
 #include "tools/audit/Files.h"
 #include "llvm/Support/Path.h"
 
@@ -18,16 +19,12 @@ static cxx::Dialect dialectOf(StringRef File, const cxx::TokenScan &Contents) {
                                                    : cxx::Dialect::Cxx;
 }
 
-cxx::Input inputFor(SharedInputs &Shared, const std::string &File,
-                    const cxx::TokenScan &Contents) {
-  cxx::Input Result;
-  Result.Path = File;
-  Result.Language = dialectOf(File, Contents);
-  Result.Folder = path::parent_path(File);
-  Result.FindHeader = [&Shared = Shared, File](StringRef Name) {
-    return Shared.projectOf(File).findHeader(Name, File);
-  };
+uint64_t BuildFlags::digest() const {
+  return files::digestOf(Folder) ^ files::digestOfAll(Flags);
+}
 
+BuildFlags buildFlagsFor(SharedInputs &Shared, const std::string &File) {
+  BuildFlags Result{path::parent_path(File).str(), {}};
   flags::Arguments FromBuild;
   const flags::Database *Database = Shared.databaseFor(File);
   if (const flags::Entry *Row =
@@ -45,55 +42,33 @@ cxx::Input inputFor(SharedInputs &Shared, const std::string &File,
        {flags::keepParsingFlags(Settings.FlagsBefore, Home), FromBuild,
         flags::keepParsingFlags(Settings.FlagsAfter, Home),
         flags::keepParsingFlags(Shared.options().CompilerFlags,
-                                absolutePath("."))}) {
-    for (const std::string &Flag : Part) {
-      if (Flag == "-xcuda" || Flag == "-xcu" || Flag == "-xhip")
-        Result.Language = cxx::Dialect::Cuda;
-      else if (Flag == "-xc")
-        Result.Language = cxx::Dialect::C;
-      else if (Flag == "-xc++" && Result.Language == cxx::Dialect::C)
-        Result.Language = cxx::Dialect::Cxx;
-      else if (!StringRef(Flag).starts_with("-x"))
-        Result.Flags.push_back(Flag);
-    }
-  }
+                                absolutePath("."))})
+    llvm::append_range(Result.Flags, Part);
+  files::Footprint::note(files::Question::Flags, {File}, Result.digest());
   return Result;
 }
 
-static std::string resolveInclude(SharedInputs &Shared, const cxx::Input &Main,
-                                  StringRef Includer, StringRef Name) {
-  llvm::SmallVector<StringRef> Folders = {path::parent_path(Includer)};
-  for (StringRef Flag : Main.Flags)
-    if (Flag.consume_front("-I") || Flag.consume_front("-iquote"))
-      Folders.push_back(Flag);
-  for (const StringRef Folder : Folders)
-    if (fileExists(joinPath(Folder, Name)))
-      return absolutePath(joinPath(Folder, Name));
-  // Standard headers have no extension, and should not cost a project's
-  // listing.
-  return path::has_extension(Name)
-             ? Shared.projectOf(Main.Path).findHeader(Name, Main.Path)
-             : "";
-}
-
-std::shared_ptr<const cxx::BodyFilter>
-bodiesFor(SharedInputs &Shared, const cxx::Input &Main,
-          const std::string &Checked, llvm::ArrayRef<std::string> Wanted) {
-  auto Filter = std::make_shared<cxx::BodyFilter>();
-  std::set<std::string> Seen = {Main.Path, Checked};
-  std::vector<std::string> Waiting(Seen.begin(), Seen.end());
-  while (!Waiting.empty()) {
-    const std::string File = std::move(Waiting.back());
-    Waiting.pop_back();
-    const cxx::FileSummary &Summary = Shared.summaryOf(File);
-    Filter->add(File, Summary, File == Main.Path || File == Checked);
-    for (const std::string &Name : Summary.Includes)
-      if (std::string Header = resolveInclude(Shared, Main, File, Name);
-          !Header.empty() && Seen.insert(Header).second)
-        Waiting.push_back(std::move(Header));
+cxx::Input inputFor(SharedInputs &Shared, const std::string &File,
+                    const cxx::TokenScan &Contents) {
+  const BuildFlags Build = buildFlagsFor(Shared, File);
+  cxx::Input Result;
+  Result.Path = File;
+  Result.Language = dialectOf(File, Contents);
+  Result.Folder = Build.Folder;
+  Result.FindHeader = [&Shared = Shared, File](StringRef Name) {
+    return Shared.projectOf(File).findHeader(Name, File);
+  };
+  for (const std::string &Flag : Build.Flags) {
+    if (Flag == "-xcuda" || Flag == "-xcu" || Flag == "-xhip")
+      Result.Language = cxx::Dialect::Cuda;
+    else if (Flag == "-xc")
+      Result.Language = cxx::Dialect::C;
+    else if (Flag == "-xc++" && Result.Language == cxx::Dialect::C)
+      Result.Language = cxx::Dialect::Cxx;
+    else if (!StringRef(Flag).starts_with("-x"))
+      Result.Flags.push_back(Flag);
   }
-  Filter->finish(Wanted);
-  return Filter;
+  return Result;
 }
 
 } // namespace cujit::audit

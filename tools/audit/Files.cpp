@@ -57,9 +57,8 @@ std::string absolutePath(StringRef Path) {
 }
 
 bool fileExists(StringRef Path) {
-  return llvm::sys::fs::is_regular_file(Path) ||
-         (!files::archived().empty() &&
-          files::archived().textOf(absolutePath(Path)));
+  return files::isFile(Path) ||
+         (!files::archived().empty() && files::isFile(absolutePath(Path)));
 }
 
 std::string joinPath(StringRef Folder, StringRef Name) {

@@ -3,10 +3,9 @@
 #include "tools/audit/Archive.h"
 #include "tools/audit/Files.h"
 #include "tools/audit/Walk.h"
+#include "tools/audit/WordSearch.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include <cstring>
 
 using llvm::StringRef;
 namespace path = llvm::sys::path;
@@ -89,8 +88,10 @@ static std::vector<std::string> sourcesIn(StringRef Root, unsigned Threads) {
 
 Project::Project(StringRef Root, const llvm::StringMap<std::string> &Unsaved,
                  unsigned Threads)
-    : Unsaved(Unsaved), Threads(Threads) {
-  for (std::string &Path : sourcesIn(Root, Threads))
+    : Root(Root), Unsaved(Unsaved), Threads(Threads) {
+  std::vector<std::string> Sources = sourcesIn(Root, Threads);
+  llvm::sort(Sources);
+  for (std::string &Path : Sources)
     (isPythonFamily(*languageOf(Path)) ? Python : Cxx)
         .Files.push_back(std::move(Path));
   for (const StringRef Path : Cxx.Files)
@@ -116,57 +117,61 @@ std::string Project::findHeader(StringRef Name, StringRef From) const {
   llvm::SmallString<128> Tail("/");
   Tail += Name;
   path::remove_dots(Tail, /*remove_dot_dot=*/true);
-  const auto Namesakes = HeadersByName.find(path::filename(Tail));
-  if (Namesakes == HeadersByName.end())
-    return "";
   StringRef Best;
-  for (const StringRef Path : Namesakes->second)
-    if (Path.ends_with(Tail) && (Best.empty() || nearestTo(From)(Path, Best)))
-      Best = Path;
+  if (const auto Namesakes = HeadersByName.find(path::filename(Tail));
+      Namesakes != HeadersByName.end())
+    for (const StringRef Path : Namesakes->second)
+      if (Path.ends_with(Tail) && (Best.empty() || nearestTo(From)(Path, Best)))
+        Best = Path;
+  files::Footprint::note(files::Question::Header, {Root, Name, From},
+                         files::digestOf(Best));
   return Best.str();
 }
 
-static bool holdsWord(StringRef Text, StringRef Word) {
-  auto IsLetter = [&](size_t Index) {
-    return Index < Text.size() &&
-           (llvm::isAlnum(Text[Index]) || Text[Index] == '_');
-  };
-  for (size_t At = 0; At < Text.size(); ++At) {
-    const void *Found =
-        memmem(Text.data() + At, Text.size() - At, Word.data(), Word.size());
-    if (!Found)
-      break;
-    At = static_cast<const char *>(Found) - Text.data();
-    // In a notebook, a line may start right after "\n".
-    const bool AfterEscape = At >= 2 && Text[At - 2] == '\\';
-    if ((!IsLetter(At - 1) || AfterEscape) && !IsLetter(At + Word.size()))
-      return true;
-  }
-  return false;
+void Project::search(llvm::ArrayRef<StringRef> Words, bool InPython) {
+  Family &Searched = InPython ? Python : Cxx;
+  std::vector<StringRef> New;
+  for (const StringRef Word : Words)
+    if (Searched.Naming.try_emplace(Word).second)
+      New.push_back(Word);
+  if (New.empty())
+    return;
+  const WordSearch Search(New);
+  std::vector<llvm::SmallBitVector> Held(Searched.Files.size());
+  inParallel(Held.size(), Threads, [&](size_t Index, Reader &Files) {
+    Held[Index] =
+        Search.in(llvm::expectedToOptional(Files.read(Searched.Files[Index]))
+                      .value_or(""));
+  });
+  for (const auto &[Path, Found] : llvm::zip(Searched.Files, Held))
+    for (const unsigned Word : Found.set_bits())
+      Searched.Naming[New[Word]].push_back(Path);
 }
 
-std::vector<std::string> Project::filesNaming(StringRef Word, StringRef From,
-                                              bool InPython) {
-  Family &Searched = InPython ? Python : Cxx;
-  const auto [Slot, IsNew] = Searched.Naming.try_emplace(Word);
-  if (IsNew) {
-    std::vector<char> Holds(Searched.Files.size());
-    inParallel(Holds.size(), Threads, [&](size_t Index, Reader &Files) {
-      const std::optional<StringRef> Text =
-          llvm::expectedToOptional(Files.read(Searched.Files[Index]));
-      Holds[Index] = Text && holdsWord(*Text, Word);
-    });
-    for (size_t Index = 0; Index < Holds.size(); ++Index)
-      if (Holds[Index])
-        Slot->second.push_back(Searched.Files[Index]);
-  }
-  std::vector<std::string> Result = Slot->second;
+std::vector<std::string> Project::sortedNaming(StringRef Word, bool InPython) {
+  search(Word, InPython);
+  const Family &Searched = InPython ? Python : Cxx;
+  std::vector<std::string> Result = Searched.Naming.lookup(Word);
   // Unsaved texts change, so only what is on disk is remembered.
   llvm::erase_if(Result,
                  [&](StringRef Path) { return Unsaved.contains(Path); });
   for (const auto &[Path, Text] : Unsaved)
-    if (holdsWord(Text, Word) && llvm::is_contained(Searched.Files, Path))
+    if (llvm::binary_search(Searched.Files, Path) && holdsWord(Text, Word))
       Result.push_back(Path.str());
+  llvm::sort(Result);
+  return Result;
+}
+
+uint64_t Project::digestOfNaming(StringRef Word, bool InPython) {
+  return files::digestOfAll(sortedNaming(Word, InPython));
+}
+
+std::vector<std::string> Project::filesNaming(StringRef Word, StringRef From,
+                                              bool InPython) {
+  std::vector<std::string> Result = sortedNaming(Word, InPython);
+  files::Footprint::note(files::Question::Naming,
+                         {Root, InPython ? PythonFamily : "C++", Word},
+                         files::digestOfAll(Result));
   llvm::sort(Result, nearestTo(From));
   return Result;
 }

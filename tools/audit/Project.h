@@ -30,12 +30,23 @@ public:
   std::vector<std::string> filesNaming(llvm::StringRef Word,
                                        llvm::StringRef From, bool InPython);
 
+  /// Makes filesNaming quick for each of \p Words, in one pass over the files.
+  void search(llvm::ArrayRef<llvm::StringRef> Words, bool InPython);
+  /// Changes when the files that hold \p Word are others.
+  uint64_t digestOfNaming(llvm::StringRef Word, bool InPython);
+
+  /// Stands for that family in a footprint.
+  static constexpr llvm::StringRef PythonFamily = "Python";
+
 private:
+  std::vector<std::string> sortedNaming(llvm::StringRef Word, bool InPython);
+
   struct Family {
     std::vector<std::string> Files;
     llvm::StringMap<std::vector<std::string>> Naming;
   };
 
+  std::string Root;
   const llvm::StringMap<std::string> &Unsaved;
   unsigned Threads;
   Family Cxx;

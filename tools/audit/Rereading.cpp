@@ -41,12 +41,10 @@ llvm::Expected<fix::Reading> Rereading::readAll() {
     std::unique_ptr<cxx::ParsedFile> Parsed;
     if (Each)
       if (llvm::Error Problem =
-              cxx::parse(*Each, Shared.environment(),
-                         Each->Path == Path ? Preambles : nullptr)
-                  .moveInto(Parsed))
+              cxx::parse(*Each, Shared.environment()).moveInto(Parsed))
         return Problem;
     llvm::Expected<fix::Lowered> Code =
-        Parsed ? Parsed->lower(Names, {})
+        Parsed ? Parsed->lower()
                : python::lower(Path, textOf(Path), dialectOf(Kind), Names);
     if (!Code)
       return Code.takeError();

@@ -18,9 +18,8 @@ public:
   using Analyser = std::function<Report(const fix::Lowered &)>;
 
   Rereading(SharedInputs &Shared, const std::string &Path, Language Kind,
-            cxx::KeptPreambles *Preambles, Analyser Analyse)
-      : Shared(Shared), Path(Path), Kind(Kind), Preambles(Preambles),
-        Analyse(std::move(Analyse)) {}
+            Analyser Analyse)
+      : Shared(Shared), Path(Path), Kind(Kind), Analyse(std::move(Analyse)) {}
 
   /// Keeps a parse if it is the first to propose some fix. Python has no input.
   void add(const Report &Found, llvm::ArrayRef<std::string> Diagnostics,
@@ -39,7 +38,6 @@ private:
   SharedInputs &Shared;
   const std::string &Path;
   Language Kind;
-  cxx::KeptPreambles *Preambles;
   Analyser Analyse;
   const std::clock_t Start = std::clock();
   std::set<std::pair<Location, std::string>> Seen;

@@ -1,9 +1,11 @@
 #include "tools/audit/SharedInputs.h"
 #include "checks/Checks.h"
-#include "tools/audit/Files.h"
+#include "lib/files/Footprint.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 
+using cujit::files::Footprint;
+using cujit::files::Question;
 using llvm::StringRef;
 namespace path = llvm::sys::path;
 
@@ -33,7 +35,9 @@ SharedInputs::create(CheckerOptions Options) {
 }
 
 const tidy::Settings &SharedInputs::settingsFor(StringRef File) {
-  return Settings->forFolder(path::parent_path(File));
+  const tidy::Settings &Result = Settings->forFolder(path::parent_path(File));
+  Footprint::note(Question::Settings, File, Result.Digest);
+  return Result;
 }
 
 const flags::Database *SharedInputs::namedDatabase() const {
@@ -63,43 +67,45 @@ const std::string &SharedInputs::rootOf(StringRef File) {
   std::string &Root = Roots[Folder];
   if (Root.empty())
     Root = projectRoot(Folder, NamedFolders);
+  Footprint::note(Question::Root, File, files::digestOf(Root));
   return Root;
 }
 
-Project &SharedInputs::projectOf(StringRef File) {
-  const std::string &Root = rootOf(File);
+Project &SharedInputs::projectAt(StringRef Root) {
   return Projects.try_emplace(Root, Root, Environment.Unsaved, Options.Threads)
       .first->second;
 }
 
-const cxx::FileSummary &SharedInputs::summaryOf(const std::string &File) {
-  const auto [Slot, IsNew] = Summaries.try_emplace(File);
-  if (IsNew)
-    Slot->second =
-        cxx::FileSummary::of(llvm::expectedToOptional(read(File)).value_or(""),
-                             settingsFor(File).Names);
-  return Slot->second;
-}
-
-llvm::Expected<std::string> SharedInputs::read(const std::string &Path) const {
+llvm::Expected<StringRef> SharedInputs::view(const std::string &Path) const {
   if (const auto Found = Environment.Unsaved.find(Path);
       Found != Environment.Unsaved.end())
     return Found->second;
-  Reader Files;
-  llvm::Expected<StringRef> Text = Files.read(Path);
+  return Disk.read(Path);
+}
+
+uint64_t SharedInputs::digestOfText(const std::string &Path) const {
+  const std::optional<StringRef> Text = llvm::expectedToOptional(view(Path));
+  return Text ? files::digestOf(*Text) : files::Unreadable;
+}
+
+llvm::Expected<std::string> SharedInputs::read(const std::string &Path) const {
+  llvm::Expected<StringRef> Text = view(Path);
+  Footprint::note(Question::Text, {Path},
+                  Text ? files::digestOf(*Text) : files::Unreadable);
   if (!Text)
     return Text.takeError();
   return Text->str();
 }
 
 void SharedInputs::setUnsaved(StringRef Path, std::string Text) {
+  Footprint::noteDerived(Path);
+  Consulted.forget(Path);
   Environment.Unsaved[Path] = std::move(Text);
-  Summaries.erase(Path);
 }
 
 void SharedInputs::dropUnsaved(StringRef Path) {
   Environment.Unsaved.erase(Path);
-  Summaries.erase(Path);
+  Consulted.forget(Path);
 }
 
 void SharedInputs::refresh() {
@@ -111,7 +117,7 @@ void SharedInputs::refresh() {
   Databases.clear();
   Roots.clear();
   Projects.clear();
-  Summaries.clear();
+  Consulted.clear();
 }
 
 } // namespace cujit::audit

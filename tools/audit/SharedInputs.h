@@ -6,6 +6,8 @@
 #include "lib/flags/Database.h"
 #include "lib/tidy/Settings.h"
 #include "tools/audit/Checker.h"
+#include "tools/audit/Files.h"
+#include "tools/audit/Helpers.h"
 #include "tools/audit/Project.h"
 
 namespace cujit::audit {
@@ -30,12 +32,14 @@ public:
   /// For files that belong to no project by themselves; see projectRoot.
   void setNamedFolders(std::vector<std::string> Folders);
   const std::string &rootOf(llvm::StringRef File);
-  Project &projectOf(llvm::StringRef File);
+  Project &projectAt(llvm::StringRef Root);
+  Project &projectOf(llvm::StringRef File) { return projectAt(rootOf(File)); }
 
-  const cxx::FileSummary &summaryOf(const std::string &File);
+  Helpers &helpers() { return Consulted; }
 
   /// The unsaved text of the file, or else what is on disk.
   llvm::Expected<std::string> read(const std::string &Path) const;
+  uint64_t digestOfText(const std::string &Path) const;
   void setUnsaved(llvm::StringRef Path, std::string Text);
   void dropUnsaved(llvm::StringRef Path);
 
@@ -43,6 +47,9 @@ public:
   void refresh();
 
 private:
+  /// Valid until the next call.
+  llvm::Expected<llvm::StringRef> view(const std::string &Path) const;
+
   CheckerOptions Options;
   cxx::Environment Environment;
   std::unique_ptr<tidy::SettingsFinder> Settings;
@@ -51,7 +58,8 @@ private:
   std::vector<std::string> NamedFolders;
   llvm::StringMap<std::string> Roots;
   llvm::StringMap<Project> Projects;
-  llvm::StringMap<cxx::FileSummary> Summaries;
+  Helpers Consulted;
+  mutable Reader Disk;
 };
 
 } // namespace cujit::audit

@@ -115,7 +115,7 @@ static cl::opt<unsigned>
             cl::desc("Processor time allowed for one file (default: 60)"));
 static cl::opt<bool>
     NoCache("no-cache", Ours,
-            cl::desc("Do not keep or use precompiled standard headers"));
+            cl::desc("Do not keep or use results and precompiled headers"));
 static cl::opt<bool> ListChecks("list-checks", Ours,
                                 cl::desc("List the enabled checks"));
 static cl::opt<std::string> Explain("explain", cl::value_desc("check"), Ours,
@@ -127,6 +127,9 @@ static cl::opt<bool> DumpIr("dump-ir", cl::Hidden, Ours,
 static cl::opt<std::string>
     Trace("trace", cl::Hidden, cl::value_desc("function"), Ours,
           cl::desc("Print the state after each step of a function to stderr"));
+static cl::opt<bool>
+    TraceCache("trace-cache", cl::Hidden, Ours,
+               cl::desc("Print which files are checked anew, and why"));
 
 static ExitStatus fail(const llvm::Twine &Message) {
   llvm::WithColor::error(errs(), "cujit-tidy") << Message << '\n';
@@ -459,6 +462,8 @@ static ExitStatus run(llvm::ArrayRef<const char *> Arguments) {
   if (Own.size() < Arguments.size())
     Options.CompilerFlags.assign(Own.end() + 1, Arguments.end());
   Options.UseCache = !NoCache;
+  Options.KeepResults = !DumpIr && Trace.empty();
+  Options.TraceCache = TraceCache;
   Options.Threads = Jobs ? Jobs.getValue()
                          : llvm::hardware_concurrency().compute_thread_count();
   Options.TimeLimit = std::chrono::seconds(Timeout);

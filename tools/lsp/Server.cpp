@@ -259,6 +259,7 @@ bool Server::checkNext() {
 
 llvm::Error serve(audit::CheckerOptions &&Options, std::chrono::seconds Limit) {
   Options.FindDatabase = true;
+  Options.IsEditing = true;
   auto Original = audit::Checker::create(std::move(Options));
   if (!Original)
     return Original.takeError();

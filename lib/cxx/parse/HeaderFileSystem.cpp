@@ -18,19 +18,19 @@ namespace {
 
 class TextFile final : public vfs::File {
 public:
-  TextFile(vfs::Status Info, StringRef Text)
-      : Info(std::move(Info)), Text(Text) {}
+  TextFile(vfs::Status Info, std::unique_ptr<llvm::MemoryBuffer> Text)
+      : Info(std::move(Info)), Text(std::move(Text)) {}
 
   ErrorOr<vfs::Status> status() override { return Info; }
   ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
   getBuffer(const Twine &Name, int64_t, bool, bool) override {
-    return llvm::MemoryBuffer::getMemBufferCopy(Text, Name);
+    return llvm::MemoryBuffer::getMemBufferCopy(Text->getBuffer(), Name);
   }
   std::error_code close() override { return {}; }
 
 private:
   vfs::Status Info;
-  StringRef Text;
+  std::unique_ptr<llvm::MemoryBuffer> Text;
 };
 
 class HeaderFileSystem final : public vfs::ProxyFileSystem {
@@ -75,13 +75,19 @@ static vfs::Status madeUpStatus(StringRef Path, fs::file_type Type,
   return {Path, Identity, Time, 0, 0, Text.size(), Type, fs::all_read};
 }
 
+static void noteText(StringRef Path, StringRef Text) {
+  files::Footprint::note(files::Question::Text, Path, files::digestOf(Text));
+}
+
 std::optional<StringRef> HeaderFileSystem::textOf(StringRef Path) {
-  if (!Unsaved.empty())
-    if (auto Found = Unsaved.find(withoutDots(Path)); Found != Unsaved.end())
-      return Found->second;
-  if (!files::archived().empty())
-    if (const auto Member = files::archived().textOf(withoutDots(Path)))
-      return Member;
+  const std::string Plain = withoutDots(Path);
+  const auto Edited = Unsaved.find(Plain);
+  if (const std::optional<StringRef> Text =
+          Edited != Unsaved.end() ? StringRef(Edited->second)
+                                  : files::archived().textOf(Plain)) {
+    noteText(Plain, *Text);
+    return Text;
+  }
   StringRef Name = Path;
   // The stub makes Clang open the header under its real name, in its real
   // folder, and unlike an inferred -I flag it can shadow nothing else.
@@ -113,7 +119,10 @@ ErrorOr<vfs::Status> HeaderFileSystem::status(const Twine &Spelling) {
     return madeUpStatus(Path, fs::file_type::regular_file, *Text);
   if (isMadeUp(Path) || isArchivedFolder(Path))
     return madeUpStatus(Path, fs::file_type::directory_file, "");
-  ErrorOr<vfs::Status> Real = ProxyFileSystem::status(Path);
+  ErrorOr<vfs::Status> Real =
+      files::typeOf(Path) == files::Type::Missing
+          ? std::make_error_code(std::errc::no_such_file_or_directory)
+          : ProxyFileSystem::status(Path);
   if (!Real && UnsavedFolders.contains(Path))
     return madeUpStatus(Path, fs::file_type::directory_file, "");
   return Real;
@@ -124,10 +133,19 @@ HeaderFileSystem::openFileForRead(const Twine &Spelling) {
   const std::string Path = Spelling.str();
   if (const std::optional<StringRef> Text = textOf(Path))
     return std::make_unique<TextFile>(
-        madeUpStatus(Path, fs::file_type::regular_file, *Text), *Text);
-  if (isMadeUp(Path) || !fs::is_regular_file(Path))
+        madeUpStatus(Path, fs::file_type::regular_file, *Text),
+        llvm::MemoryBuffer::getMemBuffer(*Text, "",
+                                         /*RequiresNullTerminator=*/false));
+  if (isMadeUp(Path) || !files::isFile(Path))
     return std::make_error_code(std::errc::no_such_file_or_directory);
-  return ProxyFileSystem::openFileForRead(Path);
+  const ErrorOr<vfs::Status> Info = ProxyFileSystem::status(Path);
+  auto Text = getUnderlyingFS().getBufferForFile(Path);
+  if (!Info || !Text) {
+    files::Footprint::note(files::Question::Text, {Path}, files::Unreadable);
+    return Info ? Text.getError() : Info.getError();
+  }
+  noteText(Path, (*Text)->getBuffer());
+  return std::make_unique<TextFile>(*Info, std::move(*Text));
 }
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem>

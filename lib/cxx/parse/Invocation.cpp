@@ -45,14 +45,14 @@ static std::string resourceFolder() {
                                              : CUJIT_CLANG_RESOURCE_DIR;
 }
 
-static std::optional<std::string> toolkitHeaders() {
+std::string toolkitHeaders() {
   using llvm::sys::Process;
   const std::string Home =
       Process::GetEnv("CUDA_HOME")
           .value_or(Process::GetEnv("CUDA_PATH").value_or("/usr/local/cuda"));
   // NVIDIA's wheels can leave out the folder that the runtime's header needs.
   if (Home.empty() || !fs::exists(Home + "/include/crt/host_defines.h"))
-    return std::nullopt;
+    return "";
   return Home + "/include";
 }
 
@@ -69,7 +69,7 @@ static std::string pinFlag(const std::string &Name, MacroValue Pin) {
 
 std::vector<std::string> commandFor(const Input &File) {
   static const std::string Resources = resourceFolder();
-  static const std::optional<std::string> Toolkit = toolkitHeaders();
+  static const std::string Toolkit = toolkitHeaders();
   const bool IsC = File.Language == Dialect::C;
 
   // The driver only looks beside this path, for the system's headers.
@@ -102,8 +102,8 @@ std::vector<std::string> commandFor(const Input &File) {
                                    "-D__cujit_paste(n)=block_##n"});
   for (const StringRef Warning : WatchedWarnings)
     Command.push_back(("-W" + Warning).str());
-  if (Toolkit)
-    Command.push_back("-idirafter" + *Toolkit);
+  if (!Toolkit.empty())
+    Command.push_back("-idirafter" + Toolkit);
   Command.insert(Command.end(),
                  {("-idirafter" + BuiltinFolder).str(),
                   ("-I" + InferredFolder).str(), "-fsyntax-only",

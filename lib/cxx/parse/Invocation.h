@@ -7,6 +7,9 @@
 
 namespace cujit::cxx {
 
+/// The folder of the CUDA toolkit's headers, or "".
+std::string toolkitHeaders();
+
 /// Clang's command line for \p File, without the standard prelude.
 std::vector<std::string> commandFor(const Input &File);
 

@@ -1,14 +1,9 @@
 #include "lib/cxx/parse/Listeners.h"
 #include "lib/cxx/parse/Declarations.h"
-#include "lib/cxx/parse/DeviceCode.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclCXX.h"
-#include "clang/AST/DeclGroup.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -99,51 +94,6 @@ void ErrorListener::HandleDiagnostic(DiagnosticsEngine::Level Level,
   case diag::err_redefinition_of_enumerator:
     Clashes.push_back(Place);
     break;
-  }
-}
-
-static bool isInSystemHeader(const Decl &D) {
-  return D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
-}
-
-/// Constructors, destructors and operators are used without being named.
-static bool isNeeded(const FunctionDecl &Function, const BodyFilter &Bodies) {
-  if (Function.getDeclName().isIdentifier())
-    return Bodies.needs(Function.getName());
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
-    return Method->getParent()->getName().empty() ||
-           Bodies.needs(Method->getParent()->getName());
-  return llvm::any_of(Function.parameters(), [&](const ParmVarDecl *Param) {
-    const TagDecl *Type =
-        Param->getType().getNonReferenceType()->getAsTagDecl();
-    return Type && Bodies.needs(Type->getName());
-  });
-}
-
-bool canSkipBody(const Decl &D, const BodyFilter *Bodies) {
-  if (isInSystemHeader(D) || isDeviceCode(D))
-    return true;
-  const FunctionDecl *Function = D.getAsFunction();
-  if (!Bodies || !Function || Function->getParentFunctionOrMethod() ||
-      isNeeded(*Function, *Bodies))
-    return false;
-  const SourceManager &Sources = D.getASTContext().getSourceManager();
-  // The summaries do not know what a macro's expansion defines.
-  if (D.getLocation().isMacroID())
-    return false;
-  SmallString<256> Path = Sources.getFilename(D.getLocation());
-  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  return Bodies->skips(Path,
-                       Function->getIdentifier() ? Function->getName() : "");
-}
-
-void collectUserDecls(DeclGroupRef Group, std::vector<Decl *> &Decls) {
-  for (Decl *D : Group) {
-    // Instantiations are reached through their templates.
-    const auto *Function = dyn_cast<FunctionDecl>(D);
-    if (!isInSystemHeader(*D) &&
-        !(Function && Function->isTemplateInstantiation()))
-      Decls.push_back(D);
   }
 }
 

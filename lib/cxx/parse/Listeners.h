@@ -3,9 +3,7 @@
 #define CUJIT_CXX_PARSE_LISTENERS_H
 
 #include "lib/cxx/Instance.h"
-#include "lib/cxx/parse/BodyFilter.h"
 #include "lib/cxx/parse/Conditions.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Lex/PPCallbacks.h"
 #include <map>
@@ -36,13 +34,6 @@ struct Coverage {
 /// Fills \p Seen, and undoes each #define of a macro in \p Macros.
 std::unique_ptr<clang::PPCallbacks>
 watchPreprocessor(clang::Preprocessor &PP, const Pins &Macros, Coverage &Seen);
-
-/// Whether the analysis can do without the body of \p Function.
-bool canSkipBody(const clang::Decl &Function, const BodyFilter *Bodies);
-
-/// Appends the declarations of \p Group that lie outside system headers.
-void collectUserDecls(clang::DeclGroupRef Group,
-                      std::vector<clang::Decl *> &Decls);
 
 } // namespace cujit::cxx
 

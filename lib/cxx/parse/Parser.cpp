@@ -2,51 +2,19 @@
 #include "lib/cxx/Frontend.h"
 #include "lib/cxx/parse/Declarations.h"
 #include "lib/cxx/parse/HeaderFileSystem.h"
-#include "lib/cxx/parse/Preamble.h"
+#include "lib/cxx/parse/Invocation.h"
+#include "lib/cxx/parse/Listeners.h"
 #include "lib/cxx/parse/Prelude.h"
+#include "lib/cxx/parse/SlicingAction.h"
+#include "lib/files/Archived.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclGroup.h"
-#include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "clang/Serialization/ASTReader.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace clang;
 
 namespace cujit::cxx {
-namespace {
-
-class Collector final : public ASTConsumer {
-public:
-  Collector(std::vector<Decl *> &Decls, const BodyFilter *Bodies)
-      : Decls(Decls), Bodies(Bodies) {}
-
-  bool shouldSkipFunctionBody(Decl *D) override {
-    return canSkipBody(*D, Bodies);
-  }
-  bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    collectUserDecls(Group, Decls);
-    return true;
-  }
-  void HandleInterestingDecl(DeclGroupRef) override {}
-
-private:
-  std::vector<Decl *> &Decls;
-  const BodyFilter *Bodies;
-};
-
-class CollectAction final : public ASTFrontendAction {
-public:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
-                                                 StringRef) override {
-    return std::make_unique<Collector>(Decls, Bodies.get());
-  }
-
-  std::vector<Decl *> Decls;
-  std::shared_ptr<const BodyFilter> Bodies;
-};
-
-} // namespace
 
 struct ParsedFile::State {
   ~State() {
@@ -54,7 +22,7 @@ struct ParsedFile::State {
       Action.EndSourceFile();
   }
 
-  bool run(InvocationRef Invocation, FileSystemRef Files, const Preamble *Kept);
+  bool run(InvocationRef Invocation, FileSystemRef Files);
   /// Each time that the file at \p Path was read.
   SmallVector<FileID> inclusionsOf(StringRef Path) const;
   size_t countIn(StringRef Path, ArrayRef<SourceLocation> Places,
@@ -63,13 +31,12 @@ struct ParsedFile::State {
   Input Given;
   ErrorListener Errors;
   Coverage Seen;
-  CollectAction Action;
+  SlicingAction Action{Given};
   std::unique_ptr<CompilerInstance> Instance;
   bool Started = false;
 };
 
-bool ParsedFile::State::run(InvocationRef Invocation, FileSystemRef Files,
-                            const Preamble *Kept) {
+bool ParsedFile::State::run(InvocationRef Invocation, FileSystemRef Files) {
   Instance = makeInstance(std::move(Invocation), std::move(Files), Errors);
   Started =
       Instance->createTarget() &&
@@ -78,16 +45,23 @@ bool ParsedFile::State::run(InvocationRef Invocation, FileSystemRef Files,
     return false;
   Preprocessor &PP = Instance->getPreprocessor();
   PP.addPPCallbacks(watchPreprocessor(PP, Given.Macros, Seen));
-  if (Kept) {
-    ASTReader &Reader = *Instance->getASTReader();
-    for (const LocalDeclID Id : Kept->UserDecls)
-      Action.Decls.push_back(Reader.GetLocalDecl(
-          Reader.getModuleManager().getPrimaryModule(), Id));
-  }
+  const char *TT = getenv("TT");
+  if (TT)
+    llvm::timeTraceProfilerInitialize(2000, "x");
+  const auto T0 = std::clock();
   if (llvm::errorToBool(Action.Execute()))
     return false;
+  if (getenv("TP"))
+    llvm::errs() << "PARSE " << (std::clock() - T0) / 1000 << " " << Given.Path
+                 << "\n";
+  if (TT) {
+    static int N;
+    llvm::consumeError(
+        llvm::timeTraceProfilerWrite(TT + std::to_string(N++) + ".json", ""));
+    llvm::timeTraceProfilerCleanup();
+  }
   // Walking the whole unit would load every precompiled declaration.
-  Instance->getASTContext().setTraversalScope(Action.Decls);
+  Instance->getASTContext().setTraversalScope(Action.userDecls());
   return true;
 }
 
@@ -119,10 +93,10 @@ ParsedFile::~ParsedFile() = default;
 
 const Input &ParsedFile::input() const { return Self->Given; }
 
-fix::Lowered ParsedFile::lower(const api::Recognizer &Names,
-                               ArrayRef<std::string> Wanted) const {
-  fix::Lowered Result = cxx::lower(Self->Instance->getASTContext(), Names,
-                                   Self->Errors.Places, Wanted);
+fix::Lowered ParsedFile::lower(ArrayRef<std::string> Wanted) const {
+  fix::Lowered Result =
+      cxx::lower(Self->Instance->getASTContext(), *Self->Given.Names,
+                 Self->Errors.Places, Wanted);
   Result.Diagnostics = Self->Errors.Diagnostics;
   return Result;
 }
@@ -231,7 +205,7 @@ static FileSystemRef filesFor(const Input &File, const Environment &Host,
                InProject = File.FindHeader](StringRef Name) -> std::string {
     auto IsNamed = [&](const BuiltinHeader &Own) { return Own.Name == Name; };
     auto Holds = [&](StringRef Folder) {
-      return llvm::sys::fs::is_regular_file(Folder + "/" + Name);
+      return files::isFile((Folder + "/" + Name).str());
     };
     if (!InProject || llvm::any_of(builtinHeaders(), IsNamed) ||
         llvm::any_of(Folders, Holds))
@@ -241,8 +215,8 @@ static FileSystemRef filesFor(const Input &File, const Environment &Host,
   return makeHeaderFileSystem(Host.Unsaved, std::move(Find));
 }
 
-llvm::Expected<std::unique_ptr<ParsedFile>>
-parse(const Input &File, const Environment &Host, KeptPreambles *Preambles) {
+llvm::Expected<std::unique_ptr<ParsedFile>> parse(const Input &File,
+                                                  const Environment &Host) {
   llvm::Expected<InvocationRef> Made = makeInvocation(commandFor(File));
   if (!Made)
     return Made.takeError();
@@ -250,38 +224,24 @@ parse(const Input &File, const Environment &Host, KeptPreambles *Preambles) {
   Invocation.getFileSystemOpts().WorkingDir = File.Folder;
   FileSystemRef Files = filesFor(File, Host, Invocation);
 
-  const auto Unsaved = Host.Unsaved.find(File.Path);
-  const bool KeepsPreamble = Preambles && Unsaved != Host.Unsaved.end();
   PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
-  std::string Prelude;
+  const std::string Prelude = precompiledPrelude(File, Host.CacheFolder);
   if (File.UsePrelude && File.Language != Dialect::C) {
-    if (!KeepsPreamble)
-      Prelude = precompiledPrelude(File, Host.CacheFolder);
     if (Prelude.empty())
       Options.Includes.insert(Options.Includes.begin(), StandardPrelude.str());
     Options.ImplicitPCHInclude = Prelude;
     Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
   }
 
-  const Preamble *Kept = nullptr;
-  if (KeepsPreamble) {
-    auto Text =
-        llvm::MemoryBuffer::getMemBufferCopy(Unsaved->second, File.Path);
-    Kept = Preambles->Self->get(File, Invocation, *Text, Files);
-    if (Kept)
-      Kept->Compiled->AddImplicitPreamble(Invocation, Files, Text.release());
-  }
-
   auto Parsed = std::make_unique<ParsedFile::State>();
   Parsed->Given = File;
-  Parsed->Action.Bodies = File.Bodies;
-  if (Parsed->run(std::move(*Made), std::move(Files), Kept))
+  if (Parsed->run(std::move(*Made), std::move(Files)))
     return std::make_unique<ParsedFile>(std::move(Parsed));
   if (Prelude.empty())
     return llvm::createStringError("Clang could not start on this file");
   // The cached prelude is damaged.
   (void)llvm::sys::fs::remove(Prelude);
-  return parse(File, {Host.Unsaved, ""}, nullptr);
+  return parse(File, {Host.Unsaved, ""});
 }
 
 } // namespace cujit::cxx

@@ -2,7 +2,7 @@
 #ifndef CUJIT_CXX_PARSE_PARSER_H
 #define CUJIT_CXX_PARSE_PARSER_H
 
-#include "lib/cxx/parse/BodyFilter.h"
+#include "lib/api/Recognizer.h"
 #include "lib/cxx/parse/Conditions.h"
 #include "lib/fix/Source.h"
 #include "llvm/ADT/StringMap.h"
@@ -25,8 +25,12 @@ struct Input {
   std::set<std::string> Preincludes;
   /// Whether C++ starts with the standard prelude, which is precompiled.
   bool UsePrelude = true;
-  /// Null to parse every body outside system headers.
-  std::shared_ptr<const BodyFilter> Bodies;
+  /// Only what leads to the APIs that this knows, or to a function that is
+  /// wanted, is parsed. It must outlive the parse.
+  const api::Recognizer *Names = nullptr;
+  std::vector<std::string> Wanted;
+  /// Path, or the header in it for whose sake it is parsed.
+  std::string Checked;
   /// Gives the project's header for an #include that nothing else satisfies.
   std::function<std::string(llvm::StringRef Name)> FindHeader;
 };
@@ -39,8 +43,7 @@ public:
 
   const Input &input() const;
   /// The syntax refers to this object.
-  fix::Lowered lower(const api::Recognizer &Names,
-                     llvm::ArrayRef<std::string> Wanted) const;
+  fix::Lowered lower(llvm::ArrayRef<std::string> Wanted = {}) const;
 
   /// Whether the file was included and no #if skipped that place in it.
   bool reached(llvm::StringRef Path, unsigned Offset) const;
@@ -73,16 +76,6 @@ private:
   std::unique_ptr<State> Self;
 };
 
-/// A file's leading includes, precompiled, for each way in which it was parsed.
-class KeptPreambles {
-public:
-  KeptPreambles();
-  ~KeptPreambles();
-
-  struct State;
-  std::unique_ptr<State> Self;
-};
-
 struct Environment {
   /// Texts that stand in for files, by absolute path.
   llvm::StringMap<std::string> Unsaved;
@@ -91,9 +84,8 @@ struct Environment {
 };
 
 /// Fails only if Clang cannot start.
-llvm::Expected<std::unique_ptr<ParsedFile>>
-parse(const Input &File, const Environment &Host,
-      KeptPreambles *Preambles = nullptr);
+llvm::Expected<std::unique_ptr<ParsedFile>> parse(const Input &File,
+                                                  const Environment &Host);
 
 } // namespace cujit::cxx
 

@@ -2,6 +2,7 @@
 #include "lib/cxx/parse/Declarations.h"
 #include "lib/cxx/parse/HeaderFileSystem.h"
 #include "lib/cxx/parse/Invocation.h"
+#include "lib/files/Footprint.h"
 #include "clang/Basic/Version.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -24,7 +25,8 @@ namespace cujit::cxx {
 static Input preludeInput(const Input &File) {
   Input Prelude;
   Prelude.Path = (BuiltinFolder + "/" + StandardPrelude).str();
-  Prelude.Language = File.Language;
+  // The standard headers hold only host code, and one prelude serves CUDA too.
+  Prelude.Language = File.Language == Dialect::C ? Dialect::C : Dialect::Cxx;
   const bool OwnLibrary = llvm::any_of(
       File.Flags, [](StringRef Flag) { return Flag.starts_with("-nostdinc"); });
   for (const StringRef Flag : File.Flags) {
@@ -44,13 +46,15 @@ static Input preludeInput(const Input &File) {
 }
 
 /// Installing a package renames files into a folder, which changes its time.
-static std::string cacheKey(llvm::ArrayRef<std::string> Command,
-                            const clang::CompilerInvocation &Invocation) {
+uint64_t digestOfSystemHeaders(const std::vector<std::string> &Command) {
+  const auto Invocation = llvm::expectedToOptional(makeInvocation(Command));
+  if (!Invocation)
+    return 0;
   std::string Key = clang::getClangFullVersion() + llvm::join(Command, "\n");
   for (const BuiltinHeader &Header : builtinHeaders())
     Key += Header.Text;
-  for (const std::string &Folder : systemFolders(Invocation)) {
-    for (const std::string &Path : {Folder, Folder + "/bits"}) {
+  for (const auto &Folder : (*Invocation)->getHeaderSearchOpts().UserEntries) {
+    for (const std::string &Path : {Folder.Path, Folder.Path + "/bits"}) {
       fs::file_status Info;
       if (!fs::status(Path, Info))
         Key += Path +
@@ -58,7 +62,7 @@ static std::string cacheKey(llvm::ArrayRef<std::string> Command,
                    Info.getLastModificationTime().time_since_epoch().count());
     }
   }
-  return llvm::utohexstr(llvm::xxh3_64bits(Key));
+  return llvm::xxh3_64bits(Key);
 }
 
 static void build(InvocationRef Invocation, const std::string &Path) {
@@ -90,38 +94,35 @@ static std::string checksumOf(const std::string &Path) {
 
 /// Clang trusts the file, and crashes on a damaged one.
 static bool isIntact(const std::string &Path) {
-  const std::string Recorded =
-      contentsOf(Path + ".sum", [](StringRef Text) { return Text.str(); });
-  return !Recorded.empty() && Recorded == checksumOf(Path);
+  // Each is read through once in a process, unless it changes.
+  static llvm::StringMap<llvm::sys::TimePoint<>> Verified;
+  fs::file_status Info;
+  if (fs::status(Path, Info))
+    return false;
+  if (Verified.lookup(Path) != Info.getLastModificationTime() &&
+      contentsOf(Path + ".sum", [](StringRef Text) { return Text.str(); }) !=
+          checksumOf(Path))
+    return false;
+  Verified[Path] = Info.getLastModificationTime();
+  return true;
 }
 
-std::string precompiledPrelude(const Input &File, StringRef CacheFolder) {
-  if (CacheFolder.empty())
-    return "";
-  const std::vector<std::string> Command = commandFor(preludeInput(File));
-  llvm::Expected<InvocationRef> Invocation = makeInvocation(Command);
-  if (!Invocation) {
-    llvm::consumeError(Invocation.takeError());
-    return "";
-  }
-  // llvm::pruneCache looks after files with this prefix.
-  std::string Path =
-      (CacheFolder + "/llvmcache-" + cacheKey(Command, **Invocation)).str();
-  if (isIntact(Path))
-    return Path;
-
-  if (fs::create_directories(CacheFolder) ||
-      fs::access(CacheFolder, fs::AccessMode::Write))
-    return "";
-  // One worker builds it while the others wait.
-  const int Lock = open(CacheFolder.str().c_str(), O_RDONLY | O_CLOEXEC);
-  flock(Lock, LOCK_EX);
-  if (!isIntact(Path)) {
+/// False if another process is at it; to parse without is quicker than to wait.
+static bool buildOnce(const std::vector<std::string> &Command,
+                      const std::string &Folder, const std::string &Path) {
+  auto Invocation = llvm::expectedToOptional(makeInvocation(Command));
+  if (!Invocation || fs::create_directories(Folder) ||
+      fs::access(Folder, fs::AccessMode::Write))
+    return false;
+  const int Lock = open(Folder.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool IsOurs =
+      flock(Lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+  if (IsOurs && !isIntact(Path)) {
     (void)fs::remove(Path);
     llvm::CachePruningPolicy Policy;
     Policy.Interval = std::chrono::seconds(0);
     Policy.MaxSizeFiles = 30;
-    llvm::pruneCache(CacheFolder, Policy);
+    llvm::pruneCache(Folder, Policy);
     build(std::move(*Invocation), Path);
     llvm::consumeError(
         llvm::writeToOutput(Path + ".sum", [&](llvm::raw_ostream &OS) {
@@ -130,7 +131,21 @@ std::string precompiledPrelude(const Input &File, StringRef CacheFolder) {
         }));
   }
   close(Lock);
-  return fs::exists(Path) ? Path : "";
+  return IsOurs && fs::exists(Path);
+}
+
+std::string precompiledPrelude(const Input &File, StringRef CacheFolder) {
+  const std::vector<std::string> Command = commandFor(preludeInput(File));
+  const uint64_t Digest = digestOfSystemHeaders(Command);
+  files::Footprint::note(files::Question::Compiler,
+                         llvm::to_vector_of<StringRef>(Command), Digest);
+  if (CacheFolder.empty() || !File.UsePrelude || File.Language == Dialect::C)
+    return "";
+  // llvm::pruneCache looks after files with this prefix.
+  std::string Path =
+      (CacheFolder + "/llvmcache-" + llvm::utohexstr(Digest)).str();
+  return isIntact(Path) || buildOnce(Command, CacheFolder.str(), Path) ? Path
+                                                                       : "";
 }
 
 } // namespace cujit::cxx

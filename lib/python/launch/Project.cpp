@@ -25,9 +25,7 @@ static std::string joined(StringRef Folder, const llvm::Twine &Name) {
 }
 
 static bool isSmallFile(StringRef Path) {
-  uint64_t Size = 0;
-  return files::isFile(Path) &&
-         (llvm::sys::fs::file_size(Path, Size) || Size <= LargestFile);
+  return files::isFile(Path) && files::sizeOf(Path) <= LargestFile;
 }
 
 /// The file's folder and its parents, up to the root of its project.
@@ -37,7 +35,7 @@ static std::vector<StringRef> foldersAbove(StringRef Path) {
   for (StringRef Folder = path::parent_path(Path); Folder.size() > 1;
        Folder = path::parent_path(Folder)) {
     Folders.push_back(Folder);
-    if (llvm::sys::fs::exists(Folder + "/.git") ||
+    if (files::typeOf((Folder + "/.git").str()) != files::Type::Missing ||
         files::archived().archiveOf(Folder) == Folder)
       return Folders;
     // Without a repository, all but the likes of /tmp and /home may be it.

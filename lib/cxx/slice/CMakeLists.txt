@@ -1,0 +1,4 @@
+if(CUJIT_BUILD_COMMAND)
+  cujit_library(cujit_cxx_slice SOURCES Pieces.cpp Seeds.cpp Slice.cpp Uses.cpp
+                DEPENDS cujit_cxx)
+endif()

@@ -1,0 +1,37 @@
+// Picks, between the preprocessor and the parser, the declarations that calls
+// of the APIs can reach.
+//
+// Nearly all of a parse goes into declarations that have nothing to do with
+// those calls. Names are followed by spelling, which keeps more than is needed.
+// What is left out by mistake shows as an error, on which nothing then rests.
+#ifndef CUJIT_CXX_SLICE_SLICE_H
+#define CUJIT_CXX_SLICE_SLICE_H
+
+#include "lib/api/Recognizer.h"
+#include "lib/cxx/slice/Pieces.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace cujit::cxx {
+
+struct Interest {
+  const api::Recognizer *Names;
+  /// Functions that count like those which call an API.
+  std::vector<Identifier> Wanted;
+  llvm::function_ref<bool(const clang::Token &)> IsSystem;
+  /// Calls in other files matter only as far as this one leads to them.
+  llvm::function_ref<bool(const clang::Token &)> IsInCheckedFile;
+};
+
+struct Slice {
+  std::vector<clang::Token> Tokens;
+  /// The first token of each body that is not to be parsed.
+  llvm::DenseSet<clang::SourceLocation> SkippedBodies;
+};
+
+/// \p Tokens are a whole translation unit, and end with the end of the file.
+Slice sliceOf(llvm::ArrayRef<clang::Token> Tokens, const Interest &Sought);
+
+} // namespace cujit::cxx
+
+#endif
