@@ -8,8 +8,8 @@ cujit_library(cujit_python
           SyntaxErrors.cpp Tree.cpp
           launch/Arrays.cpp launch/Builtins.cpp launch/Calls.cpp
           launch/Classes.cpp launch/Containers.cpp launch/Dtypes.cpp
-          launch/Expressions.cpp launch/Interpreter.cpp launch/Joins.cpp
-          launch/Launches.cpp launch/Operators.cpp launch/Programs.cpp
-          launch/Project.cpp launch/Statements.cpp launch/Texts.cpp
-          launch/Value.cpp
+          launch/Expressions.cpp launch/Imports.cpp launch/Interpreter.cpp
+          launch/Joins.cpp launch/Launches.cpp launch/Operators.cpp
+          launch/Programs.cpp launch/Project.cpp launch/Statements.cpp
+          launch/Texts.cpp launch/Value.cpp
   DEPENDS cujit_fix cujit_pytext tree_sitter)

@@ -14,6 +14,9 @@ llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
   auto Result = std::make_unique<ir::Unit>(
       Kind == Dialect::Cython ? ir::Language::Cython : ir::Language::Python);
   Result->MainFile = Result->intern(Path);
+  const bool MayLaunch = launch::mayLaunch(**Source);
+  if (!NeedsIr && !MayLaunch)
+    return fix::Lowered{std::move(Result), nullptr, {}};
   std::vector<std::string> Errors;
   (*Source)->root().walk([&](Ast Node) {
     const bool IsInnermost =
@@ -30,7 +33,7 @@ llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
     Lowering::lowerModule(*Scope);
   decltype(fix::Lowered::FindLaunches) FindLaunches;
   // The syntax owns the tree.
-  if (launch::mayLaunch(**Source))
+  if (MayLaunch)
     FindLaunches = [Parsed = Source->get(), Unit = Result.get()](
                        ir::Workspace *Files, kernel::Uses &Found) {
       launch::findLaunches(*Parsed, *Unit, Files, Found);

@@ -2,6 +2,7 @@
 #include "lib/fix/LineEnds.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
+#include <tree_sitter/api.h>
 
 extern "C" const TSLanguage *tree_sitter_python();
 
@@ -9,32 +10,41 @@ using llvm::StringRef;
 
 namespace cujit::python {
 
+namespace {
+/// Steps from a node to its next sibling.
+struct Sibling {
+  const FlatNode *At;
+  const FlatNode &operator*() const { return *At; }
+  void operator++() { At += At->Size; }
+  bool operator!=(Sibling Other) const { return At != Other.At; }
+};
+} // namespace
+
+static llvm::iterator_range<Sibling> below(const FlatNode *Node) {
+  return {Sibling{Node ? Node + 1 : nullptr},
+          Sibling{Node ? Node + Node->Size : nullptr}};
+}
+
 Ast Ast::field(StringRef Name) const {
-  return *this
-             ? Ast(ts_node_child_by_field_name(Node, Name.data(), Name.size()),
-                   Source)
-             : Ast();
+  for (const FlatNode &Child : below(Node))
+    if (StringRef(Child.Field, Child.FieldLength) == Name)
+      return {&Child, Source};
+  return {};
 }
 
 llvm::SmallVector<Ast, 4> Ast::children(bool Tokens) const {
   llvm::SmallVector<Ast, 4> Found;
-  if (!*this)
-    return Found;
-  TSTreeCursor Cursor = ts_tree_cursor_new(Node);
-  for (bool More = ts_tree_cursor_goto_first_child(&Cursor); More;
-       More = ts_tree_cursor_goto_next_sibling(&Cursor)) {
-    const Ast Child(ts_tree_cursor_current_node(&Cursor), Source);
-    if ((Tokens || ts_node_is_named(Child.Node)) && !Child.is("comment") &&
-        !Child.is("line_continuation"))
-      Found.push_back(Child);
-  }
-  ts_tree_cursor_delete(&Cursor);
+  for (const FlatNode &Child : below(Node))
+    if ((Tokens || Child.IsNamed) && !Child.IsTrivia)
+      Found.emplace_back(&Child, Source);
   return Found;
 }
 
 Ast Ast::child(size_t Index) const {
-  const auto All = children();
-  return Index < All.size() ? All[Index] : Ast();
+  for (const FlatNode &Child : below(Node))
+    if (Child.IsNamed && !Child.IsTrivia && Index-- == 0)
+      return {&Child, Source};
+  return {};
 }
 
 Ast Ast::withoutParentheses() const {
@@ -53,16 +63,8 @@ StringRef Ast::lastName() const {
 void Ast::walk(llvm::function_ref<bool(Ast)> Visit) const {
   if (!*this)
     return;
-  TSTreeCursor Cursor = ts_tree_cursor_new(Node);
-  for (bool More = true; More;) {
-    const TSNode Current = ts_tree_cursor_current_node(&Cursor);
-    if (ts_node_is_named(Current) && Visit({Current, Source}) &&
-        ts_tree_cursor_goto_first_child(&Cursor))
-      continue;
-    while (More && !ts_tree_cursor_goto_next_sibling(&Cursor))
-      More = ts_tree_cursor_goto_parent(&Cursor);
-  }
-  ts_tree_cursor_delete(&Cursor);
+  for (const FlatNode *At = Node; At != Node + Node->Size;)
+    At += At->IsNamed && Visit({At, Source}) ? 1 : At->Size;
 }
 
 std::vector<std::pair<unsigned, unsigned>> Tree::comments() const {
@@ -135,6 +137,34 @@ std::optional<std::string> stringValue(Ast Literal) {
   return Value;
 }
 
+static std::vector<FlatNode> flatten(TSNode Root) {
+  std::vector<FlatNode> Nodes;
+  Nodes.reserve(ts_node_descendant_count(Root));
+  std::vector<size_t> Open;
+  TSTreeCursor Cursor = ts_tree_cursor_new(Root);
+  do {
+    const TSNode Node = ts_tree_cursor_current_node(&Cursor);
+    const StringRef Type = ts_node_type(Node);
+    const StringRef Field = ts_tree_cursor_current_field_name(&Cursor);
+    Open.push_back(Nodes.size());
+    Nodes.push_back({Type.data(), Field.data(), ts_node_start_byte(Node),
+                     ts_node_end_byte(Node), 1,
+                     static_cast<uint8_t>(Type.size()),
+                     static_cast<uint8_t>(Field.size()), ts_node_is_named(Node),
+                     Type == "comment" || Type == "line_continuation",
+                     ts_node_has_error(Node)});
+    if (ts_tree_cursor_goto_first_child(&Cursor))
+      continue;
+    do {
+      Nodes[Open.back()].Size = Nodes.size() - Open.back();
+      Open.pop_back();
+    } while (!ts_tree_cursor_goto_next_sibling(&Cursor) &&
+             ts_tree_cursor_goto_parent(&Cursor));
+  } while (!Open.empty());
+  ts_tree_cursor_delete(&Cursor);
+  return Nodes;
+}
+
 llvm::Expected<std::unique_ptr<Tree>> Tree::parse(StringRef Text,
                                                   Dialect Kind) {
   std::unique_ptr<Tree> Made(new Tree());
@@ -162,15 +192,15 @@ llvm::Expected<std::unique_ptr<Tree>> Tree::parse(StringRef Text,
 
   TSParser *Parser = ts_parser_new();
   ts_parser_set_language(Parser, tree_sitter_python());
-  Made->Parsed =
+  TSTree *Result =
       ts_parser_parse_string(Parser, nullptr, Parsed.data(), Parsed.size());
   ts_parser_delete(Parser);
-  if (!Made->Parsed)
+  if (!Result)
     return llvm::createStringError("the Python parser gave no result");
+  Made->Nodes = flatten(ts_tree_root_node(Result));
+  ts_tree_delete(Result);
   return Made;
 }
-
-Tree::~Tree() { ts_tree_delete(Parsed); }
 
 const MaskedCython::Declaration *Tree::declarationAt(unsigned Offset) const {
   const auto Found = Masked.Declarations.find(Offset);

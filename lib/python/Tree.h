@@ -7,25 +7,39 @@
 #include "lib/python/Frontend.h"
 #include "lib/python/Notebook.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include <tree_sitter/api.h>
 
 namespace cujit::python {
 
-/// A node of tree-sitter's tree, or none.
+/// A copy of a node of tree-sitter's, whose own are slow to visit. A tree is an
+/// array of them, in which each is followed by those below it.
+struct FlatNode {
+  const char *Type;
+  const char *Field; ///< What it is to its parent.
+  unsigned Begin, End;
+  unsigned Size; ///< The number of nodes below it, and one.
+  uint8_t TypeLength, FieldLength;
+  bool IsNamed : 1;
+  bool IsTrivia : 1; ///< A comment or a line continuation.
+  bool HasError : 1;
+};
+
+/// A node of the tree, or none.
 class Ast {
 public:
   Ast() = default;
-  Ast(TSNode Node, const char *Source) : Node(Node), Source(Source) {}
+  Ast(const FlatNode *Node, const char *Source) : Node(Node), Source(Source) {}
 
-  explicit operator bool() const { return Node.id != nullptr; }
-  llvm::StringRef type() const { return *this ? ts_node_type(Node) : ""; }
-  bool is(llvm::StringRef Type) const { return type() == Type; }
-  unsigned begin() const { return ts_node_start_byte(Node); }
-  unsigned end() const { return ts_node_end_byte(Node); }
-  llvm::StringRef text() const {
-    return *this ? llvm::StringRef(Source + begin(), end() - begin()) : "";
+  explicit operator bool() const { return Node != nullptr; }
+  llvm::StringRef type() const {
+    return Node ? llvm::StringRef(Node->Type, Node->TypeLength) : "";
   }
-  bool hasError() const { return *this && ts_node_has_error(Node); }
+  bool is(llvm::StringRef Type) const { return type() == Type; }
+  unsigned begin() const { return Node ? Node->Begin : 0; }
+  unsigned end() const { return Node ? Node->End : 0; }
+  llvm::StringRef text() const {
+    return Node ? llvm::StringRef(Source + begin(), end() - begin()) : "";
+  }
+  bool hasError() const { return Node && Node->HasError; }
 
   Ast field(llvm::StringRef Name) const;
   /// Its named children, without comments; with \p Tokens, keywords and signs
@@ -39,7 +53,7 @@ public:
   void walk(llvm::function_ref<bool(Ast)> Visit) const;
 
 private:
-  TSNode Node{};
+  const FlatNode *Node = nullptr;
   const char *Source = nullptr;
 };
 
@@ -55,9 +69,8 @@ public:
                                                      Dialect Kind);
   Tree(const Tree &) = delete;
   Tree &operator=(const Tree &) = delete;
-  ~Tree();
 
-  Ast root() const { return {ts_tree_root_node(Parsed), Masked.Text.data()}; }
+  Ast root() const { return {Nodes.data(), Masked.Text.data()}; }
   /// The code as written; for a notebook, its cells as one script.
   llvm::StringRef code() const { return Code; }
   /// Where each comment begins and ends.
@@ -75,7 +88,7 @@ private:
   Tree() = default;
 
   std::string Code;
-  TSTree *Parsed = nullptr;
+  std::vector<FlatNode> Nodes;
 };
 
 } // namespace cujit::python

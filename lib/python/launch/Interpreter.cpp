@@ -43,6 +43,8 @@ void findLaunches(const Tree &Source, ir::Unit &Unit, ir::Workspace *Files,
 }
 
 void Interpreter::run(const Tree &Source) {
+  if (!mayReachKernel(Unit.MainFile, Source.code(), Files, Finder))
+    return;
   Main = &Modules.emplace_back();
   Main->Path = Unit.MainFile;
   Main->Source = &Source;

@@ -7,6 +7,7 @@
 #ifndef CUJIT_PYTHON_LAUNCH_INTERPRETER_H
 #define CUJIT_PYTHON_LAUNCH_INTERPRETER_H
 
+#include "lib/python/launch/Imports.h"
 #include "lib/python/launch/Launches.h"
 #include "lib/python/launch/Value.h"
 #include <deque>
@@ -19,7 +20,7 @@ constexpr unsigned FileSteps = 1000000;
 struct File {
   StringRef Path;
   const Tree *Source = nullptr;
-  std::unique_ptr<Tree> Owned;
+  std::shared_ptr<const Tree> Owned;
   Frame *Top = nullptr;
   std::vector<StringRef> StarImports;
   /// The names in its `global` and `nonlocal` statements.
@@ -219,6 +220,7 @@ private:
   ir::Workspace *Files;
   kernel::Uses &Found;
 
+  ModuleFinder Finder;
   std::deque<File> Modules;
   std::deque<Frame> Frames;
   std::deque<Object> Objects;

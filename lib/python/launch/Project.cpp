@@ -68,48 +68,83 @@ void Interpreter::importNames(Ast Statement) {
   }
 }
 
+/// Most files of a project import the same few, so their trees are kept.
+static std::shared_ptr<const Tree> parseModule(StringRef Text) {
+  constexpr size_t MostBytes = 8 << 20;
+  static thread_local llvm::StringMap<std::shared_ptr<const Tree>> Trees;
+  static thread_local size_t Bytes = 0;
+  if (const auto Known = Trees.find(Text); Known != Trees.end())
+    return Known->second;
+  Bytes += Text.size();
+  if (Bytes > MostBytes) {
+    Trees.clear();
+    Bytes = Text.size();
+  }
+  return Trees[Text] =
+             llvm::expectedToOptional(Tree::parse(Text, Dialect::Python))
+                 .value_or(nullptr);
+}
+
 File *Interpreter::load(StringRef Path) {
   for (File &Each : Modules)
     if (Each.Path == Path)
       return &Each;
   if (Modules.size() >= MostModules || Nesting > 120)
     return nullptr;
-  auto Parsed =
-      llvm::expectedToOptional(Tree::parse(Files->text(Path), Dialect::Python));
+  std::shared_ptr<const Tree> Parsed = parseModule(Files->text(Path));
   if (!Parsed)
     return nullptr;
   File &Made = Modules.emplace_back();
   Made.Path = Unit.intern(Path);
-  Made.Owned = std::move(*Parsed);
+  Made.Owned = std::move(Parsed);
   Made.Source = Made.Owned.get();
   runTopLevel(Made);
   return &Made;
 }
 
-File *Interpreter::findModule(File &From, StringRef Dotted) {
-  if (!Files || llvm::is_contained(Libraries, Dotted.split('.').first))
-    return nullptr;
-  if (const auto [Slot, IsNew] = From.Modules.try_emplace(Dotted); !IsNew)
-    return Slot->second;
+static bool isLibrary(StringRef Dotted) {
+  return llvm::is_contained(Libraries, Dotted.split('.').first);
+}
+
+std::string ModuleFinder::find(StringRef From, StringRef Dotted) {
+  if (isLibrary(Dotted))
+    return "";
   std::string Relative = Dotted.ltrim('.').str();
   std::replace(Relative.begin(), Relative.end(), '.', '/');
   const size_t Dots = Dotted.size() - Relative.size();
-  std::vector<StringRef> Folders = {From.Path};
+  StringRef Start = From;
   for (size_t Up = 0; Up < Dots; ++Up)
-    Folders[0] = path::parent_path(Folders[0]);
-  if (Dots == 0)
-    Folders = foldersAbove(From.Path);
-  for (const StringRef Folder : Folders)
-    for (const std::string &Candidate :
-         {joined(Folder, Relative + "/__init__.py"),
-          joined(Folder, Relative + ".py"),
-          joined(Folder, "src/" + Relative + "/__init__.py"),
-          joined(Folder, "src/" + Relative + ".py")})
-      if (Candidate != From.Path && isSmallFile(Candidate)) {
-        File *Loaded = load(Candidate);
-        return From.Modules[Dotted] = Loaded;
-      }
-  return nullptr;
+    Start = path::parent_path(Start);
+  const auto [Above, IsNewFile] = Folders.try_emplace(From);
+  if (IsNewFile)
+    Above->second = foldersAbove(Above->first());
+  for (const StringRef Folder :
+       Dots == 0 ? llvm::ArrayRef(Above->second) : llvm::ArrayRef(Start)) {
+    const auto [Slot, IsNew] =
+        Matches.try_emplace((Folder + "//" + Relative).str());
+    if (IsNew)
+      for (const std::string &Candidate :
+           {joined(Folder, Relative + "/__init__.py"),
+            joined(Folder, Relative + ".py"),
+            joined(Folder, "src/" + Relative + "/__init__.py"),
+            joined(Folder, "src/" + Relative + ".py")})
+        if (isSmallFile(Candidate))
+          Slot->second.push_back(Candidate);
+    for (const std::string &Match : Slot->second)
+      if (Match != From)
+        return Match;
+  }
+  return "";
+}
+
+File *Interpreter::findModule(File &From, StringRef Dotted) {
+  if (!Files || isLibrary(Dotted))
+    return nullptr;
+  if (const auto [Slot, IsNew] = From.Modules.try_emplace(Dotted); !IsNew)
+    return Slot->second;
+  const std::string Path = Finder.find(From.Path, Dotted);
+  File *Loaded = Path.empty() ? nullptr : load(Path);
+  return From.Modules[Dotted] = Loaded;
 }
 
 std::optional<Value> Interpreter::starImported(File &Module, StringRef Name,
