@@ -9,8 +9,11 @@ namespace cujit::api {
 static bool isLauncherAt(StringRef Text, size_t At) {
   const StringRef Rest = Text.substr(At);
   const StringRef Before = Text.take_front(At);
-  return Rest.starts_with("cupy") || Rest.starts_with("cuda.core") ||
-         Rest.starts_with("cuda import core") ||
+  // "occupy" and another package's "x.cuda.core" name neither library.
+  return (Rest.starts_with("cupy") && !Before.ends_with_insensitive("oc")) ||
+         ((Rest.starts_with("cuda.core") ||
+           Rest.starts_with("cuda import core")) &&
+          !Before.ends_with(".")) ||
          Rest.starts_with("cuLaunchKernel") ||
          (Rest.starts_with("l__") && Before.ends_with("__globa")) ||
          (Rest.starts_with("cuda") && Before.ends_with("py"));

@@ -8,12 +8,14 @@ namespace cujit::python {
 llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
                                    Dialect Kind, const api::Recognizer &Names,
                                    bool NeedsIr) {
-  llvm::Expected<std::unique_ptr<Tree>> Source = Tree::parse(Text, Kind);
-  if (!Source)
-    return Source.takeError();
   auto Result = std::make_unique<ir::Unit>(
       Kind == Dialect::Cython ? ir::Language::Cython : ir::Language::Python);
   Result->MainFile = Result->intern(Path);
+  if (!NeedsIr && Kind == Dialect::Python && !launch::mayLaunch(Text))
+    return fix::Lowered{std::move(Result), nullptr, {}};
+  llvm::Expected<std::unique_ptr<Tree>> Source = Tree::parse(Text, Kind);
+  if (!Source)
+    return Source.takeError();
   const bool MayLaunch = launch::mayLaunch(**Source);
   if (!NeedsIr && !MayLaunch)
     return fix::Lowered{std::move(Result), nullptr, {}};

@@ -13,7 +13,8 @@ enum class Dialect : uint8_t { Python, Cython, Notebook };
 
 /// Lowers \p Text, the bytes of the file at \p Path. The syntax keeps a copy.
 /// Fails for a notebook that is not valid. Without \p NeedsIr the unit has no
-/// functions, and only launches can be found.
+/// functions, and only launches can be found; if there can be none, the result
+/// has no syntax either.
 llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
                                    Dialect Kind, const api::Recognizer &Names,
                                    bool NeedsIr = true);

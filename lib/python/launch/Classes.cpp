@@ -6,8 +6,8 @@
 
 namespace cujit::python::launch {
 
-std::vector<Object *> lineage(Object &Class) {
-  std::vector<Object *> All = {&Class};
+Lineage lineage(Object &Class) {
+  Lineage All = {&Class};
   for (size_t Next = 0; Next < All.size(); ++Next)
     for (Object *Base : All[Next]->Bases)
       if (!llvm::is_contained(All, Base))
@@ -16,7 +16,8 @@ std::vector<Object *> lineage(Object &Class) {
 }
 
 static bool derives(Object &Class, Object &Base) {
-  return llvm::is_contained(lineage(Class), &Base);
+  return &Class == &Base ||
+         (!Class.Bases.empty() && llvm::is_contained(lineage(Class), &Base));
 }
 
 static const Value *findMember(llvm::ArrayRef<Object *> Classes,
@@ -64,7 +65,7 @@ Value Interpreter::defineClass(Ast Node, llvm::ArrayRef<Ast> Decorators) {
 Value Interpreter::construct(Object &Class, Arguments Given, Ast Call) {
   Value Made(Value::Instance, make());
   Made.Ref->Owner = &Class;
-  const std::vector<Object *> All = lineage(Class);
+  const Lineage All = lineage(Class);
   if (findMember(All, "__new__")) {
     escape(Given);
     return {};
@@ -79,8 +80,8 @@ Value Interpreter::inherited(StringRef Name, Ast Node) {
   Object *Class = F->Function ? F->Function->Owner : nullptr;
   const Value Self = F->Self;
   if (Class && Self.Is == Value::Instance)
-    if (const Value *Member =
-            findMember(llvm::ArrayRef(lineage(*Class)).drop_front(), Name))
+    if (const Value *Member = findMember(
+            llvm::ArrayRef<Object *>(lineage(*Class)).drop_front(), Name))
       return member(Self, *Member, Node);
   return {};
 }
@@ -108,9 +109,13 @@ std::optional<Value> Interpreter::assignedTo(Object &Class, StringRef Name) {
   NeedsAnotherRound = true;
   if (!llvm::is_contained(Before.Classes, &Class))
     return Value::cached();
+  const auto Assigned = Before.Attributes.find(Name);
+  if (Assigned == Before.Attributes.end())
+    return std::nullopt;
+  const Lineage Own = lineage(Class);
   std::vector<Value> All;
-  for (const Assignment &Each : Before.Attributes.lookup(Name))
-    if (!Each.Class || derives(Class, *Each.Class) ||
+  for (const Assignment &Each : Assigned->second)
+    if (!Each.Class || llvm::is_contained(Own, Each.Class) ||
         derives(*Each.Class, Class))
       All.push_back(Each.Given);
   if (All.empty())

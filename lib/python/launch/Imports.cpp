@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/xxhash.h"
+#include <array>
 #include <deque>
 #include <map>
 
@@ -29,6 +30,7 @@ class Scanner {
 public:
   explicit Scanner(StringRef Code) : Code(Code), Rest(Code) {}
   Glance run();
+  bool findLaunchForm();
 
 private:
   StringRef next();
@@ -75,7 +77,7 @@ StringRef Scanner::next() {
     if (First == ' ' || First == '\t' || First == '\r') {
       Rest = Rest.drop_front();
     } else if (First == '#') {
-      Rest = Rest.substr(Rest.find_first_of("\r\n"));
+      Rest = Rest.drop_until([](char C) { return C == '\n' || C == '\r'; });
     } else if (First == '"' || First == '\'') {
       skipString();
     } else if (First != '\\' ||
@@ -100,10 +102,16 @@ void Scanner::note(StringRef Word, bool IsImported) {
                          Word.ends_with("SourceModule");
   const bool IsMethod = Word == "get_function" || Word == "get_kernel" ||
                         Word.starts_with("prepared_");
+  StringRef Does = Word;
   const bool IsBinding =
-      Word.ends_with("LaunchKernel") || Word == "cuLaunchKernelEx" ||
-      Word == "cuLaunchCooperativeKernel" || Word.ends_with("GetLoweredName") ||
-      Word.ends_with("ModuleGetFunction") || Word.ends_with("LibraryGetKernel");
+      llvm::any_of(
+          std::array{"nvrtc", "hiprtc", "hip", "cuda", "cu"},
+          [&](StringRef Start) { return Does.consume_front(Start); }) &&
+      llvm::is_contained({"LaunchKernel", "LaunchKernelEx",
+                          "LaunchCooperativeKernel", "ModuleLaunchKernel",
+                          "GetLoweredName", "ModuleGetFunction",
+                          "LibraryGetKernel"},
+                         Does);
   const bool IsLaunch = Word == "launch";
   if (!IsMethod && !IsBinding && !IsLaunch)
     return;
@@ -120,6 +128,12 @@ void Scanner::note(StringRef Word, bool IsImported) {
 }
 
 void Scanner::addImport(StringRef Dotted) {
+  // One of its classes does not lead to `launch`.
+  const StringRef Last = Dotted.rsplit('.').second;
+  Result.NamesCore |= Dotted.starts_with("cuda.core")
+                          ? !Last.empty() && !llvm::isUpper(Last.front())
+                          : Dotted.split('.').first == "cuda" &&
+                                (Last.empty() || Code.contains("cuda.core."));
   for (size_t End = Dotted.size() - Dotted.ltrim('.').size();
        End <= Dotted.size(); ++End)
     if (End != 0 &&
@@ -143,7 +157,10 @@ void Scanner::readImports(StringRef From) {
     if (Token == "as") {
       next();
     } else if (!More || Token == ",") {
-      addImport(Name.empty() ? From.str() : Prefix + std::exchange(Name, ""));
+      if (!Name.empty())
+        addImport(Prefix + std::exchange(Name, ""));
+    } else if (Token == "*") {
+      addImport(From);
     } else if (Token == "." || isWordPart(Token.front())) {
       note(Token, /*IsImported=*/true);
       Name += Token;
@@ -167,10 +184,63 @@ Glance Scanner::run() {
       From.reset();
     }
   }
-  Result.NamesCore = Seen.contains("cuda.core") ||
-                     (Seen.contains("cuda") && Code.contains("cuda.core"));
   Result.OffersKernel |= RenamesLaunch && Result.NamesCore;
   return std::move(Result);
+}
+
+/// Errs towards true wherever the test on the tree, mayLaunch, may hold.
+bool Scanner::findLaunchForm() {
+  struct Brackets {
+    bool IsCall;
+    const char *Start; ///< Of the argument.
+    unsigned Index = 0;
+    StringRef First = "";
+    bool InLambda = false;
+    unsigned Tuples = 0;
+    bool HasForm = false;
+  };
+  llvm::SmallVector<Brackets> Open = {{false, nullptr}};
+  StringRef Last;
+  StringRef BeforeLast;
+  for (StringRef Token = next(); !Token.empty(); Token = next()) {
+    if (Token == "\n" && Open.size() > 1)
+      continue;
+    Brackets &In = Open.back();
+    if ((Token == "(" && Last == "launch") ||
+        (Token == "=" && Last == "block" && In.IsCall))
+      return true;
+    const bool Closes = Token == ")" || Token == "]" || Token == "}";
+    if (In.IsCall && (Closes || (Token == "," && !In.InLambda))) {
+      const bool IsDisplay =
+          (In.First == "(" || In.First == "[") && (Last == ")" || Last == "]");
+      In.Tuples += IsDisplay && In.First == "(" ? 1 : 0;
+      if (In.Index == 1)
+        In.HasForm =
+            In.Tuples == 2 || StringRef(In.Start, Token.data() - In.Start)
+                                  .contains_insensitive("block");
+      if (In.Index == 2 && (In.HasForm || IsDisplay || Last.ends_with("args")))
+        return true;
+      ++In.Index;
+      In.Start = Token.end();
+      In.First = "";
+    } else if (In.First.empty()) {
+      In.First = Token;
+    }
+    In.InLambda = Token == "lambda" || (In.InLambda && Token != ":");
+    if (Token == "(" || Token == "[" || Token == "{")
+      Open.push_back(
+          {Token == "(" && BeforeLast != "def" && !Last.empty() &&
+               (isWordPart(Last.front()) || Last == ")" || Last == "]"),
+           Token.end()});
+    else if (Closes && Open.size() > 1)
+      Open.pop_back();
+    BeforeLast = std::exchange(Last, Token);
+  }
+  return Open.size() > 1;
+}
+
+bool mayHaveLaunchForm(StringRef Code) {
+  return Scanner(Code).findLaunchForm();
 }
 
 /// Valid until the next call.
@@ -198,11 +268,23 @@ bool mayReachKernel(StringRef Path, StringRef Code, ir::Workspace *Files,
   auto Suffices = [&](StringRef Where, const Glance &Module) {
     if (Module.OffersKernel || (Own.NamesLaunch && Module.NamesCore))
       return true;
-    for (const std::string &Dotted : Module.Imports)
-      if (const std::string Found = Files ? Finder.find(Where, Dotted) : "";
-          !Found.empty())
+    if (!Files)
+      return false;
+    llvm::StringMap<std::string> Paths;
+    for (const StringRef Dotted : Module.Imports) {
+      // Only a package has modules, and they lie in its folder.
+      const auto [Owner, Name] = Dotted.rsplit('.');
+      const std::string Home =
+          Name.empty() || Owner.ends_with(".") ? "" : Paths.lookup(Owner);
+      std::string &Found = Paths[Dotted];
+      if (Home.empty())
+        Found = Finder.find(Where, Dotted);
+      else if (StringRef(Home).ends_with("/__init__.py"))
+        Found = Finder.find(Home, "." + Name.str());
+      if (!Found.empty())
         if (const auto [Slot, IsNew] = Seen.insert(Found); IsNew)
           Left.push_back(Slot->getKey());
+    }
     return Seen.size() > MostModules;
   };
   if (Suffices(Path, Own))

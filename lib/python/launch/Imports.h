@@ -18,6 +18,10 @@ private:
   llvm::StringMap<std::vector<std::string>> Matches;
 };
 
+/// False if no call in the Python \p Code has the form of a launch. Nothing is
+/// parsed.
+bool mayHaveLaunchForm(llvm::StringRef Code);
+
 /// False if the names in \p Code, and in all that it imports, rule out that it
 /// looks up or launches a kernel. Nothing is parsed. \p Files may be null.
 bool mayReachKernel(llvm::StringRef Path, llvm::StringRef Code,

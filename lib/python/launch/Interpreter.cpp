@@ -11,12 +11,20 @@ static constexpr unsigned RootSteps = 20000;
 
 static constexpr unsigned Rounds = 3;
 
+static bool namesKernelCall(StringRef Code) {
+  return llvm::any_of(std::array{"RawKernel", "get_function", "get_kernel",
+                                 "LaunchKernel", "prepared_", "LaunchConfig",
+                                 "GetFunction", "GetKernel", "GetLoweredName"},
+                      [&](StringRef Word) { return Code.contains(Word); });
+}
+
+bool mayLaunch(StringRef Code) {
+  return namesKernelCall(Code) || mayHaveLaunchForm(Code);
+}
+
 bool mayLaunch(const Tree &Source) {
-  for (const StringRef Word :
-       {"RawKernel", "get_function", "get_kernel", "LaunchKernel", "prepared_",
-        "LaunchConfig", "GetFunction", "GetKernel", "GetLoweredName"})
-    if (Source.code().contains(Word))
-      return true;
+  if (namesKernelCall(Source.code()))
+    return true;
   // A kernel from another module shows only by the form of its call.
   bool Seen = false;
   Source.root().walk([&](Ast Node) {

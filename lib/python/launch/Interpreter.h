@@ -249,8 +249,9 @@ private:
   unsigned ExpectsFailure = 0;
 };
 
+using Lineage = llvm::SmallVector<Object *, 8>;
 /// The class and those that it derives from, in the order of lookup.
-std::vector<Object *> lineage(Object &Class);
+Lineage lineage(Object &Class);
 
 } // namespace cujit::python::launch
 

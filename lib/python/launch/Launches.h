@@ -11,6 +11,8 @@ namespace cujit::python::launch {
 
 /// A quick test of whether any call in \p Source could be one.
 bool mayLaunch(const Tree &Source);
+/// The same, less exactly, for plain Python that is yet to be parsed.
+bool mayLaunch(llvm::StringRef Code);
 
 /// \p Unit keeps the paths. \p Files may be null.
 void findLaunches(const Tree &Source, ir::Unit &Unit, ir::Workspace *Files,
