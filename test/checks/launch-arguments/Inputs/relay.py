@@ -1,0 +1,3 @@
+from loader import (
+    shift as moved,  # Nothing here names CuPy's classes.
+)
