@@ -24,6 +24,7 @@ lib/api              lib/flags                lib/pages            lib/files
 PLACED_ELSEWHERE = {
     "lib/analysis/caches": "lib/analysis",
     "lib/analysis/queries": "lib/analysis",
+    "lib/cxx/slice": "lib/cxx/parse",
     "lib/python/launch": "lib/python",
     "lib/fix/rewrites": "lib/fix",
     # The types that every layer reports in. It includes nothing of ours.

@@ -4,6 +4,7 @@ namespace cujit::audit {
 
 /// Twice what one check may consult.
 static constexpr size_t MostKept = 24;
+static constexpr size_t MostOperations = 200'000;
 
 Helpers::Lowered Helpers::get(const std::string &Key,
                               llvm::function_ref<Lowered()> Lower) {
@@ -16,9 +17,17 @@ Helpers::Lowered Helpers::get(const std::string &Key,
   }
   files::Footprint Asked;
   Lowered Unit = Lower();
-  Kept.push_front({Key, Unit, std::move(Asked.Answers)});
-  if (Kept.size() > MostKept)
-    Kept.pop_back();
+  size_t Size = 0;
+  if (Unit)
+    for (const ir::Function &Each : Unit->functions())
+      Size += Each.Size;
+  Kept.push_front({Key, Unit, Size, std::move(Asked.Answers)});
+  size_t Count = 0;
+  size_t Total = 0;
+  Kept.remove_if([&](const Entry &Each) {
+    Total += Each.Size;
+    return ++Count > MostKept || Total > MostOperations;
+  });
   return Unit;
 }
 

@@ -3,7 +3,7 @@
 #define CUJIT_AUDIT_HELPERS_H
 
 #include "lib/files/Footprint.h"
-#include "lib/ir/IR.h"
+#include "lib/ir/Unit.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <list>
 
@@ -25,6 +25,7 @@ private:
   struct Entry {
     std::string Key;
     Lowered Unit;
+    size_t Size;
     llvm::StringMap<uint64_t> Answers;
   };
 

@@ -46,12 +46,15 @@ static void write(const std::string &File, StringRef Result,
     Put(Key);
     Numbers.write<uint64_t>(Answer);
   }
-  llvm::consumeError(llvm::writeToOutput(File, [&](llvm::raw_ostream &Disk) {
-    llvm::support::endian::write(Disk, files::digestOf(Body),
-                                 llvm::endianness::little);
-    Disk << Body;
-    return llvm::Error::success();
-  }));
+  auto Draft = llvm::expectedToOptional(fs::TempFile::create(File + "-%%%%%%"));
+  if (!Draft)
+    return;
+  llvm::raw_fd_ostream Disk(Draft->FD, /*shouldClose=*/false);
+  llvm::support::endian::write(Disk, files::digestOf(Body),
+                               llvm::endianness::little);
+  (Disk << Body).flush();
+  llvm::consumeError(Disk.has_error() ? Draft->discard() : Draft->keep(File));
+  Disk.clear_error();
 }
 
 static std::optional<Entry> read(const std::string &File) {

@@ -355,7 +355,7 @@ unsigned Cutter::function(Head &H, unsigned Brace) {
   H.HasParameters = true;
   H.Made.InnerBegin = std::min(Brace, H.MemberInitialisers);
   H.Made.InnerEnd = End;
-  H.Made.NeedsBody |= H.IsDeduced;
+  H.Made.NeedsBody |= H.IsDeduced || Brace == H.Made.Begin;
   return finish(H, End);
 }
 

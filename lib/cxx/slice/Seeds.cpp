@@ -35,6 +35,7 @@ private:
   enum class Meaning : uint8_t { Nothing, Api, Lookup };
 
   ArrayRef<Token> codeOf(const Piece &Each) const;
+  bool runsCode(const Piece &Each) const;
   Meaning meaningOf(const Token &Word);
   void addLoader(unsigned Loader, size_t Index);
   bool usesCallee(const Piece &Each) const;
@@ -65,10 +66,9 @@ Seeder::Seeder(ArrayRef<Token> Tokens, ArrayRef<Piece> Pieces,
                const Interest &Sought)
     : Tokens(Tokens), Pieces(Pieces), Sought(Sought) {
   for (const auto &[Index, Each] : llvm::enumerate(Pieces))
-    if ((Each.hasBody() || Each.HasInitialiser || Each.Is == Piece::Unnamed ||
-         Each.Is == Piece::Type || Each.Is == Piece::Field ||
-         Each.Is == Piece::Instantiation) &&
-        !Each.IsDeviceCode && !Sought.IsSystem(Tokens[Each.End - 1]))
+    if (Each.Is != Piece::Frame && Each.Is != Piece::Class &&
+        Each.Is != Piece::Assertion && !Each.IsDeviceCode &&
+        !Sought.IsSystem(Tokens[Each.End - 1]))
       Active.push_back(Index);
 }
 
@@ -126,10 +126,21 @@ bool Seeder::usesCallee(const Piece &Each) const {
   });
 }
 
+/// In a file that is meant to be included in a function, a call looks like the
+/// declaration of a function without a type.
+bool Seeder::runsCode(const Piece &Each) const {
+  return Each.hasBody() || Each.HasInitialiser || Each.Is == Piece::Unnamed ||
+         (Each.Is == Piece::Function &&
+          (Tokens[Each.Begin].is(tok::l_paren) ||
+           (Tokens[Each.Begin].isOneOf(tok::identifier, tok::kw_if) &&
+            Tokens[Each.Begin + 1].is(tok::l_paren)) ||
+           Tokens[Each.Begin].is(tok::kw_return)));
+}
+
 void Seeder::addNamingApi() {
   for (const unsigned Index : Active) {
     const Piece &Each = Pieces[Index];
-    if (!Each.hasBody() && !Each.HasInitialiser && Each.Is != Piece::Unnamed)
+    if (!runsCode(Each))
       continue;
     const ArrayRef<Token> Code = codeOf(Each);
     for (size_t At = 0; At + 1 < Code.size(); ++At) {
@@ -178,11 +189,13 @@ void Seeder::addCallers() {
     offer(Pieces[Found[Offered]]);
   // An alias comes before its uses, and is no step away.
   for (const unsigned Index : Active) {
-    if (!usesCallee(Pieces[Index]))
+    const Piece &Each = Pieces[Index];
+    if (!usesCallee(Each))
       continue;
-    if (Pieces[Index].Is == Piece::Type)
-      offer(Pieces[Index]);
-    else
+    if (Each.Is == Piece::Type)
+      offer(Each);
+    else if (Each.hasBody() ||
+             (Each.Is != Piece::Implicit && Each.Is != Piece::Function))
       Found.insert(Index);
   }
 }

@@ -143,8 +143,7 @@ void Slicer::index(unsigned Index) {
     for (const Identifier Word : Each.Names)
       Members.insert({Pieces[Each.Parent].Names.front(), Word});
 
-  // These are found through the types of their arguments, unless an alias hides
-  // those.
+  // These are found through the classes of their arguments.
   auto &Types = Fates[Index].Types;
   const bool IsSpecialClass = Each.Is == Piece::Class && Each.IsSpecialisation;
   if (IsSpecialClass ||
@@ -156,11 +155,9 @@ void Slicer::index(unsigned Index) {
     });
     for (const Token &Word : Arguments.drop_front().take_until(
              [](const Token &Word) { return Word.is(tok::colon); }))
-      if (about(identifierIn(Word)).IsType)
+      if (about(identifierIn(Word)).IsType &&
+          !about(identifierIn(Word)).IsAlias)
         Types.push_back(identifierIn(Word));
-    if (llvm::any_of(Types,
-                     [&](Identifier Type) { return about(Type).IsAlias; }))
-      Types.clear();
   }
   for (const Identifier Word :
        llvm::concat<const Identifier>(Each.Names, Types))
@@ -214,10 +211,13 @@ unsigned Slicer::stepsToFree(unsigned Index) const {
   for (const Identifier Type : Fates[Index].Types)
     ToTypes = std::min(ToTypes, about(Type).stepsToType());
   const unsigned Unnamed = Fates[Index].Types.empty() ? Far : ToTypes;
-  // The template of a specialisation may be a precompiled one.
+  // Precompiled code may use a class, or a template, that is defined here.
+  const bool IsPrecompiled =
+      Each.Is == Piece::Class && Each.Names.front()->isFromAST();
   if (Each.Is == Piece::Class && Each.IsSpecialisation)
-    return about(Each.Names.front()).IsType ? std::max(ToName, ToTypes)
-                                            : Unnamed;
+    return IsPrecompiled ? Unnamed : std::max(ToName, ToTypes);
+  if (IsPrecompiled && Sought.IsSystem(Tokens[Each.End - 1]))
+    return std::min(ToName, Far);
   if (Each.Is == Piece::Unnamed || Each.IsOperator ||
       (Each.Is == Piece::Function && llvm::any_of(Each.Names, isCustomisation)))
     return std::min(ToName, Unnamed);

@@ -137,10 +137,13 @@ TEST(Slice, SurvivesEveryPrefixOfAText) {
   const std::string Text = R"(namespace a { template <class T = b<(1 > 2)>>
 class C final : D<T> { public: C() : e{1} {} operator int() const; int (*f)(); };
 void g(char *o) { nvrtcGetPTX(0, o); } })";
-  for (size_t Size = 0; Size < Text.size(); ++Size)
-    EXPECT_EQ(Sliced(Text.substr(0, Size)).functions().empty(),
-              Size <= Text.find("nvrtcGetPTX") + 11)
-        << Size;
+  for (size_t Size = 0; Size < Text.size(); ++Size) {
+    const std::string Found = Sliced(Text.substr(0, Size)).functions();
+    if (Size <= Text.find("nvrtcGetPTX"))
+      EXPECT_EQ(Found, "") << Size;
+    if (Size > Text.rfind(';'))
+      EXPECT_EQ(Found, "a::g ") << Size;
+  }
 }
 
 } // namespace cujit::cxx
