@@ -145,7 +145,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeAliasedBuffer(const Setup &Given) {
-  return std::make_unique<AliasedBuffer>(Given);
+  return makeCheck<AliasedBuffer>(Given);
 }
 
 } // namespace cujit::checks

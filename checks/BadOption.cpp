@@ -164,7 +164,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeBadOption(const Setup &Given) {
-  return std::make_unique<BadOption>(Given);
+  return makeCheck<BadOption>(Given);
 }
 
 } // namespace cujit::checks

@@ -115,7 +115,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeBindingMisuse(const Setup &Given) {
-  return std::make_unique<BindingMisuse>(Given);
+  return makeCheck<BindingMisuse>(Given);
 }
 
 } // namespace cujit::checks

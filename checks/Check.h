@@ -26,7 +26,7 @@ struct Setup {
   llvm::StringRef CheckName;
   Needs Wanted;
   Impact Usual;
-  const Root &Start;
+  const ir::Function *Start; ///< The root's first function.
   const Program &Code;
   Sink &Output;
   bool Strict;
@@ -36,6 +36,8 @@ class Check : public Observer {
 public:
   explicit Check(const Setup &Given) : Given(Given) {}
 
+  /// A check with all that this one has seen, for another life that starts so.
+  virtual std::unique_ptr<Check> clone() const = 0;
   /// Comes once for the whole file, with no root.
   virtual void onKernels(const ResolvedUses &) {}
 
@@ -44,11 +46,21 @@ protected:
     Found.Stake = Found.Stake.value_or(Given.Usual);
     Given.Output.submit(Given.CheckName, Given.Wanted, std::move(Found));
   }
-  const ir::Function &root() const { return *Given.Start.front(); }
+  const ir::Function &root() const { return *Given.Start; }
   bool isInMain() const { return root().Purpose == ir::Function::Main; }
 
   Setup Given;
 };
+
+template <typename Kind> std::unique_ptr<Check> makeCheck(const Setup &With) {
+  struct Copyable final : Kind {
+    explicit Copyable(const Setup &With) : Kind(With) {}
+    std::unique_ptr<Check> clone() const override {
+      return std::make_unique<Copyable>(*this);
+    }
+  };
+  return std::make_unique<Copyable>(With);
+}
 
 /// Drafts that wait for the end of the root, since any path may clear them.
 template <typename Key> class Suspects {

@@ -1,7 +1,7 @@
 #include "checks/Checks.h"
 #include "checks/Collector.h"
 #include "checks/Kernels.h"
-#include "lib/analysis/Executor.h"
+#include "checks/Runner.h"
 
 namespace cujit::checks {
 
@@ -14,47 +14,19 @@ llvm::ArrayRef<CheckInfo> all() {
   return All;
 }
 
-/// Every check runs, enabled or not, because verdicts on sites need several.
-static auto makeChecks(Program &Code, const Root &Start, Collector &Results) {
-  return std::array{
-#define CUJIT_CHECK(Class, Name, Sureness, Stake, Summary)                     \
-  make##Class({"cujit-" Name, Needs::Sureness, Impact::Stake, Start, Code,     \
-               Results, Results.isStrict("cujit-" Name)}),
-#include "checks/Checks.def"
-  };
-}
-
-static void analyse(Program &Code, const Root &Start, Collector &Results,
-                    kernel::Uses &Kernels) {
-  const auto Checks = makeChecks(Code, Start, Results);
-  const std::unique_ptr<Observer> Verdicts = makeVerdicts(Results);
-  const std::unique_ptr<Observer> Recorder = makeKernelRecorder(Kernels);
-  Executor Engine(Code);
-  Engine.addObserver(*Verdicts);
-  Engine.addObserver(*Recorder);
-  for (const auto &Each : Checks)
-    Engine.addObserver(*Each);
-  Results.beginRoot(Start);
-  const bool Complete = Engine.run(Start);
-  Results.endRoot(Engine.entered(), Complete);
-}
-
 Report run(const fix::Lowered &File, const Options &Settings,
            ir::Workspace *Others) {
   Program Code(*File.Unit, Others);
   Collector Results(File, Settings);
   kernel::Uses Kernels;
-  for (const Root &Start : Code.roots())
-    analyse(Code, Start, Results, Kernels);
+  runRoots(Code.roots(), Code, Results, Kernels);
   for (const ir::Function *Callee : Results.awaitingCallers())
-    for (const Root &Start : Code.callersElsewhere(*Callee))
-      analyse(Code, Start, Results, Kernels);
+    runRoots(Code.callersElsewhere(*Callee), Code, Results, Kernels);
 
   if (File.FindLaunches)
     File.FindLaunches(Others, Kernels);
   const ResolvedUses Resolved(Kernels);
-  const Root NoRoot;
-  for (const auto &Each : makeChecks(Code, NoRoot, Results))
+  for (const auto &Each : makeChecks(Code, nullptr, Results))
     Each->onKernels(Resolved);
   Report Result = Results.finish();
   for (auto &[Where, Site] : Resolved.verdicts())

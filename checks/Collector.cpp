@@ -24,6 +24,16 @@ void Collector::beginRoot(const Root &Start) {
   FirstOpinionOfRoot = Opinions.size();
 }
 
+Collector::Progress Collector::progress() const {
+  return {llvm::ArrayRef(Entries).drop_front(FirstEntryOfRoot).vec(),
+          llvm::ArrayRef(Opinions).drop_front(FirstOpinionOfRoot).vec()};
+}
+
+void Collector::resume(const Progress &Earlier) {
+  llvm::append_range(Entries, Earlier.Entries);
+  llvm::append_range(Opinions, Earlier.Opinions);
+}
+
 void Collector::endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
                         bool Complete) {
   if (Current.size() == 1)

@@ -8,6 +8,9 @@
 namespace cujit::checks {
 
 class Collector : public Sink {
+  struct Entry;
+  struct Opinion;
+
 public:
   Collector(const fix::Lowered &File, const Options &Settings);
 
@@ -17,7 +20,15 @@ public:
   bool isOwn(const ir::Span &Where) const {
     return OwnFiles.contains(Where.Path);
   }
+  /// What a root has submitted so far.
+  struct Progress {
+    std::vector<Entry> Entries;
+    std::vector<Opinion> Opinions;
+  };
   void beginRoot(const Root &Start);
+  Progress progress() const;
+  /// Gives the new root what another life, which starts alike, had submitted.
+  void resume(const Progress &Earlier);
   void endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
                bool Complete);
 

@@ -149,7 +149,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeCompileOrder(const Setup &Given) {
-  return std::make_unique<CompileOrder>(Given);
+  return makeCheck<CompileOrder>(Given);
 }
 
 } // namespace cujit::checks

@@ -76,7 +76,7 @@ public:
 } // namespace
 
 std::unique_ptr<Check> makeConstBuffer(const Setup &Given) {
-  return std::make_unique<ConstBuffer>(Given);
+  return makeCheck<ConstBuffer>(Given);
 }
 
 } // namespace cujit::checks

@@ -103,7 +103,7 @@ public:
 } // namespace
 
 std::unique_ptr<Check> makeDanglingPointer(const Setup &Given) {
-  return std::make_unique<DanglingPointer>(Given);
+  return makeCheck<DanglingPointer>(Given);
 }
 
 } // namespace cujit::checks

@@ -170,7 +170,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeHandleLeak(const Setup &Given) {
-  return std::make_unique<HandleLeak>(Given);
+  return makeCheck<HandleLeak>(Given);
 }
 
 } // namespace cujit::checks

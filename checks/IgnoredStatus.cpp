@@ -53,7 +53,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeIgnoredStatus(const Setup &Given) {
-  return std::make_unique<IgnoredStatus>(Given);
+  return makeCheck<IgnoredStatus>(Given);
 }
 
 } // namespace cujit::checks

@@ -167,7 +167,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeInvalidHandle(const Setup &Given) {
-  return std::make_unique<InvalidHandle>(Given);
+  return makeCheck<InvalidHandle>(Given);
 }
 
 } // namespace cujit::checks

@@ -53,7 +53,7 @@ public:
 } // namespace
 
 std::unique_ptr<Check> makeKernelName(const Setup &Given) {
-  return std::make_unique<KernelName>(Given);
+  return makeCheck<KernelName>(Given);
 }
 
 } // namespace cujit::checks

@@ -244,7 +244,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeLaunchArguments(const Setup &Given) {
-  return std::make_unique<LaunchArguments>(Given);
+  return makeCheck<LaunchArguments>(Given);
 }
 
 } // namespace cujit::checks

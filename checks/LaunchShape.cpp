@@ -80,7 +80,7 @@ public:
 } // namespace
 
 std::unique_ptr<Check> makeLaunchShape(const Setup &Given) {
-  return std::make_unique<LaunchShape>(Given);
+  return makeCheck<LaunchShape>(Given);
 }
 
 } // namespace cujit::checks

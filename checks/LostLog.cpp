@@ -185,7 +185,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeLostLog(const Setup &Given) {
-  return std::make_unique<LostLog>(Given);
+  return makeCheck<LostLog>(Given);
 }
 
 } // namespace cujit::checks

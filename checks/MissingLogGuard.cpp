@@ -139,7 +139,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeMissingLogGuard(const Setup &Given) {
-  return std::make_unique<MissingLogGuard>(Given);
+  return makeCheck<MissingLogGuard>(Given);
 }
 
 } // namespace cujit::checks

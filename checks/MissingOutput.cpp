@@ -188,7 +188,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeMissingOutput(const Setup &Given) {
-  return std::make_unique<MissingOutput>(Given);
+  return makeCheck<MissingOutput>(Given);
 }
 
 } // namespace cujit::checks

@@ -45,7 +45,7 @@ public:
 } // namespace
 
 std::unique_ptr<Check> makeStaleKernel(const Setup &Given) {
-  return std::make_unique<StaleKernel>(Given);
+  return makeCheck<StaleKernel>(Given);
 }
 
 } // namespace cujit::checks

@@ -68,7 +68,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeTempNameCleanup(const Setup &Given) {
-  return std::make_unique<TempNameCleanup>(Given);
+  return makeCheck<TempNameCleanup>(Given);
 }
 
 } // namespace cujit::checks

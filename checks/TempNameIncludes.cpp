@@ -57,7 +57,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeTempNameIncludes(const Setup &Given) {
-  return std::make_unique<TempNameIncludes>(Given);
+  return makeCheck<TempNameIncludes>(Given);
 }
 
 } // namespace cujit::checks

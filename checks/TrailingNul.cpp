@@ -78,7 +78,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeTrailingNul(const Setup &Given) {
-  return std::make_unique<TrailingNul>(Given);
+  return makeCheck<TrailingNul>(Given);
 }
 
 } // namespace cujit::checks

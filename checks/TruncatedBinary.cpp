@@ -40,7 +40,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeTruncatedBinary(const Setup &Given) {
-  return std::make_unique<TruncatedBinary>(Given);
+  return makeCheck<TruncatedBinary>(Given);
 }
 
 } // namespace cujit::checks

@@ -142,7 +142,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeUndersizedBuffer(const Setup &Given) {
-  return std::make_unique<UndersizedBuffer>(Given);
+  return makeCheck<UndersizedBuffer>(Given);
 }
 
 } // namespace cujit::checks

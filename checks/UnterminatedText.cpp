@@ -55,7 +55,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeUnterminatedText(const Setup &Given) {
-  return std::make_unique<UnterminatedText>(Given);
+  return makeCheck<UnterminatedText>(Given);
 }
 
 } // namespace cujit::checks

@@ -64,7 +64,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeVersionTest(const Setup &Given) {
-  return std::make_unique<MinorTests>(Given);
+  return makeCheck<MinorTests>(Given);
 }
 
 } // namespace cujit::checks

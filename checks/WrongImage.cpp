@@ -78,7 +78,7 @@ private:
 } // namespace
 
 std::unique_ptr<Check> makeWrongImage(const Setup &Given) {
-  return std::make_unique<WrongImage>(Given);
+  return makeCheck<WrongImage>(Given);
 }
 
 } // namespace cujit::checks

@@ -287,7 +287,7 @@ void ApiModel::create() {
     if (const Object *Text = Path.objectOf(Source->Held);
         Text && Text->hasExactText())
       Made.MayInclude = StringRef(Text->Text).contains("include");
-  Path.world().info(Call.Status).Handle = Made.Id;
+  Path.world().editInfo(Call.Status).Handle = Made.Id;
   llvm::erase_if(Path.Handles,
                  [&](const Handle &Old) { return Old.Id == Made.Id; });
   Path.Handles.push_back(Made);

@@ -185,7 +185,7 @@ Value applyBinary(Operation &Now) {
   if (const Symbol Compared = (A.isNull() ? B : A).asSymbol();
       Compared && Now.Op.has(ir::OfStatus) &&
       Now.Path.info(Compared).From != Origin::Status)
-    Now.Path.world().info(Compared).IsOtherStatus = true;
+    Now.Path.world().editInfo(Compared).IsOtherStatus = true;
   if (isComparison(Now.Op.Oper)) {
     if (const auto Difference = difference(Now, A, B);
         Difference && Difference->isTame()) {

@@ -1,9 +1,10 @@
 cujit_library(cujit_analysis
   SOURCES ApiCalls.cpp ApiLists.cpp Arithmetic.cpp Builtins.cpp Calls.cpp
           Classes.cpp CompileOptions.cpp Dependence.cpp Executor.cpp Facts.cpp
-          Launches.cpp Merge.cpp Modules.cpp Operation.cpp Ownership.cpp
-          Print.cpp Program.cpp Provenance.cpp ResultTuples.cpp Sequences.cpp
-          State.cpp Term.cpp Texts.cpp Trace.cpp Versions.cpp World.cpp
+          Launches.cpp Merge.cpp Modules.cpp ObjectTable.cpp Operation.cpp
+          Ownership.cpp Print.cpp Program.cpp Provenance.cpp ResultTuples.cpp
+          Sequences.cpp State.cpp Term.cpp Texts.cpp Trace.cpp Versions.cpp
+          World.cpp
           caches/Caches.cpp caches/Flow.cpp caches/FlowCalls.cpp
           queries/Bindings.cpp queries/Decisions.cpp queries/Destinations.cpp
           queries/Handles.cpp queries/Images.cpp queries/Lifetimes.cpp

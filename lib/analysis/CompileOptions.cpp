@@ -14,6 +14,8 @@ static StringRef architectureIn(StringRef Text) {
 }
 
 OptionKind classifyOption(StringRef Text) {
+  if (Text.empty() || Text[0] == ir::Hole)
+    return OptionKind::Other;
   const StringRef Arch = architectureIn(Text);
   if (Arch.starts_with("sm_") || Arch == "sm")
     return OptionKind::RealArch;

@@ -23,7 +23,7 @@ void inheritDecisions(State &S, const Step *Entry, const Value &Result) {
   SymbolSet *Sources = nullptr;
   if (Unknown && (S.info(Unknown).From == Origin::Result ||
                   S.info(Unknown).From == Origin::Unknown))
-    Sources = &S.world().info(Unknown).Sources;
+    Sources = &S.world().editInfo(Unknown).Sources;
   else if (const Object *Made = S.find(Result.Target); Made && !Made->Holds)
     Sources = &S.edit(Result.Target).Sources;
   for (const Symbol Each : Deciders)

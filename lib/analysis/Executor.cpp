@@ -45,7 +45,7 @@ ObjectId Executor::cellOf(const Frame &F, unsigned Variable) {
 }
 
 Outcomes Executor::call(Frame Callee, llvm::ArrayRef<Value> Args, State S) {
-  Entered.insert(&Callee.function());
+  Run.Entered.insert(&Callee.function());
   for (const auto &[Index, Arg] : llvm::enumerate(Args)) {
     Object Cell;
     Cell.Kind = ir::Storage::Cell;
@@ -54,7 +54,7 @@ Outcomes Executor::call(Frame Callee, llvm::ArrayRef<Value> Args, State S) {
   }
   Agenda Work;
   Work.Waiting[0].push_back(std::move(S));
-  while (!Work.Waiting.empty() && Steps <= Budget) {
+  while (!Work.Waiting.empty() && Run.Steps <= Budget) {
     auto Next = Work.Waiting.extract(Work.Waiting.begin());
     auto Round = Work.Loops.find(Next.key());
     if (Round == Work.Loops.end() ||
@@ -68,14 +68,14 @@ Outcomes Executor::call(Frame Callee, llvm::ArrayRef<Value> Args, State S) {
 bool Executor::startRound(Frame &F, Loop &Round, std::vector<State> &Paths) {
   ++F.Tick;
   if (Round.Rounds++ == 0) {
-    Round.StepsAtEntry = Steps;
+    Round.StepsAtEntry = Run.Steps;
     Round.WrittenAtEntry = Shared.Written.size();
     return true;
   }
   if (Round.Widened)
     return false;
   if (Round.MayHaveEnded || Round.Rounds > MaxExactRounds ||
-      Steps - Round.StepsAtEntry > MaxExactSteps) {
+      Run.Steps - Round.StepsAtEntry > MaxExactSteps) {
     const std::vector<ObjectId> Written(
         Shared.Written.begin() + Round.WrittenAtEntry, Shared.Written.end());
     for (State &S : Paths)
@@ -85,27 +85,29 @@ bool Executor::startRound(Frame &F, Loop &Round, std::vector<State> &Paths) {
   return true;
 }
 
-void Executor::follow(Frame &F, ir::BlockId From, ir::BlockId To, State S,
+void Executor::follow(Frame &F, ir::BlockId From, ir::BlockId To, State &&S,
                       Agenda &Work) {
   const ir::Function &Fn = F.function();
   assert(To < Fn.Blocks.size() && "a jump leaves its function");
-  std::vector<State::Register> Live;
+  // The live registers gather at the end, from Live on.
+  auto Live = S.Registers.end();
   for (State::Register &R : llvm::reverse(S.Registers)) {
     if (R.Depth == F.Call->Depth) {
       const auto [First, Last] = Fn.Lifetimes[R.Number];
-      const bool Replaced = llvm::any_of(
-          Live, [&](const auto &Newer) { return Newer.Number == R.Number; });
-      if (Replaced || Last < To || (First >= To && R.Number != ir::ReturnReg))
+      if (Last < To || (First >= To && R.Number != ir::ReturnReg) ||
+          std::any_of(
+              Live, S.Registers.end(),
+              [&](const auto &Newer) { return Newer.Number == R.Number; }))
         continue;
     }
-    Live.push_back(std::move(R));
+    if (&*--Live != &R)
+      *Live = std::move(R);
   }
-  S.Registers.assign(std::make_move_iterator(Live.rbegin()),
-                     std::make_move_iterator(Live.rend()));
+  S.Registers.erase(S.Registers.begin(), Live);
 
   if (To <= From) {
     // A loop made with goto is found only when it comes round.
-    Work.Loops.try_emplace(To, Loop{1, Steps, 0, true, false});
+    Work.Loops.try_emplace(To, Loop{1, Run.Steps, 0, true, false});
   } else if (Fn.Blocks[To].StartsLoop) {
     Work.Loops[To] = Loop();
   }
@@ -114,8 +116,9 @@ void Executor::follow(Frame &F, ir::BlockId From, ir::BlockId To, State S,
       (Next == ir::Terminator::Return || Next == ir::Terminator::Throw))
     endCall(F, S);
 
-  Steps += StepsPerComparison * Work.Waiting[To].size();
-  addPath(Work.Waiting[To], std::move(S));
+  std::vector<State> &Others = Work.Waiting[To];
+  Run.Steps += StepsPerComparison * Others.size();
+  addPath(Others, std::move(S));
 }
 
 /// Forgets the callee's variables, which would keep its paths apart.
@@ -128,7 +131,7 @@ void Executor::endCall(const Frame &F, State &S) {
       continue;
     if (const ObjectId Cell = cellOf(F, Index);
         S.Objects.find(Cell) && !S.find(Cell)->External)
-      S.Objects.slot(Cell).reset();
+      S.Objects.slot(Cell) = {};
   }
 }
 
@@ -136,28 +139,41 @@ void Executor::runBlock(Frame &F, ir::BlockId Id, std::vector<State> Paths,
                         Agenda &Work) {
   const ir::Block &B = F.function().Blocks[Id];
   if (!Code.touchesApi(F.function()))
-    DetourSteps += Paths.size() * B.Ops.size();
+    Run.DetourSteps += Paths.size() * B.Ops.size();
   for (const ir::Op &O : B.Ops) {
-    Steps += Paths.size();
+    Run.Steps += Paths.size();
     Outcomes Next;
-    for (State &S : Paths)
-      Operation(*this, F, O, std::move(S), Next).run();
+    const size_t Count = Paths.size();
+    // Paths stay where they are until one of them forks or ends.
+    size_t Settled = 0;
+    for (size_t I = 0; I < Count; ++I) {
+      if (!Operation(*this, F, O, Paths[I], Next).run())
+        continue;
+      if (Settled == I && Next.Normal.empty())
+        ++Settled;
+      else
+        Next.Normal.push_back(std::move(Paths[I]));
+    }
     for (State &S : Next.Thrown)
       if (O.Unwind != ir::NoBlock)
         follow(F, Id, O.Unwind, std::move(S), Work);
-    if (Next.Normal.size() > std::max(Paths.size(), MaxPaths / 4)) {
-      Paths.clear();
-      for (State &S : Next.Normal)
-        addPath(Paths, std::move(S));
-    } else {
+    if (Settled == 0) {
       Paths = std::move(Next.Normal);
+    } else if (Settled < Count) {
+      Paths.erase(Paths.begin() + Settled, Paths.end());
+      std::move(Next.Normal.begin(), Next.Normal.end(),
+                std::back_inserter(Paths));
     }
+    if (Paths.size() > std::max(Count, MaxPaths / 4))
+      for (State &S : std::exchange(Paths, {}))
+        addPath(Paths, std::move(S));
     traceStep(*F.Call, Id, O, Paths);
-    if (Paths.empty() || Steps > Budget)
+    if (Paths.empty() || Run.Steps > Budget)
       return;
   }
 
   for (State &S : Paths) {
+    S.UnreadEpoch = NoSymbol;
     switch (B.End.Does) {
     case ir::Terminator::Stop:
       break;
@@ -205,7 +221,7 @@ void Executor::noteDecision(const Frame &F, const ir::Terminator &At,
   }
 }
 
-void Executor::branch(Frame &F, ir::BlockId Id, State S, Agenda &Work) {
+void Executor::branch(Frame &F, ir::BlockId Id, State &&S, Agenda &Work) {
   const ir::Terminator &End = F.function().Blocks[Id].End;
   const Term Condition =
       truthOf(S, readRegister(S, F.Call->Depth, End.Condition),
@@ -214,23 +230,30 @@ void Executor::branch(Frame &F, ir::BlockId Id, State S, Agenda &Work) {
     return follow(F, Id, Condition.constant() ? End.Then : End.Else,
                   std::move(S), Work);
 
-  Steps += StepsPerBranch;
+  Run.Steps += StepsPerBranch;
+  Facts IfTrue = S.Known;
+  Facts IfFalse = S.Known;
+  const bool MayHold = IfTrue.assume(Fact::differs(Condition, 0));
+  const bool MayFail = IfFalse.assume(Fact::equal(Condition, 0));
+  if (!MayHold && !MayFail)
+    return;
+  if (MayHold != MayFail) {
+    S.Known = std::move(MayHold ? IfTrue : IfFalse);
+    return follow(F, Id, MayHold ? End.Then : End.Else, std::move(S), Work);
+  }
+
+  if (End.Loop != ir::NoBlock)
+    Work.Loops[End.Loop].MayHaveEnded = true;
   State Yes = S;
   State No = S;
-  const bool MayHold = Yes.Known.assume(Fact::differs(Condition, 0));
-  const bool MayFail = No.Known.assume(Fact::equal(Condition, 0));
-  if (MayHold && MayFail) {
-    if (End.Loop != ir::NoBlock)
-      Work.Loops[End.Loop].MayHaveEnded = true;
-    noteDecision(F, End, Condition, true, Yes);
-    noteDecision(F, End, Condition, false, No);
-    notify(&Observer::onBranch, S, Yes);
-    notify(&Observer::onBranch, S, No);
-  }
-  if (MayHold)
-    follow(F, Id, End.Then, std::move(Yes), Work);
-  if (MayFail)
-    follow(F, Id, End.Else, std::move(No), Work);
+  Yes.Known = std::move(IfTrue);
+  No.Known = std::move(IfFalse);
+  noteDecision(F, End, Condition, true, Yes);
+  noteDecision(F, End, Condition, false, No);
+  notify(&Observer::onBranch, S, Yes);
+  notify(&Observer::onBranch, S, No);
+  follow(F, Id, End.Then, std::move(Yes), Work);
+  follow(F, Id, End.Else, std::move(No), Work);
 }
 
 void Executor::leave(Exit::Kind How, const State &S,
@@ -294,56 +317,74 @@ static std::vector<Value> remainsOf(const ir::Function &Constructor,
   return Members;
 }
 
-bool Executor::run(const Root &Start) {
+size_t Executor::budgetOf(const Root &Start) const {
+  size_t Steps = BaseStepBudget;
+  for (const ir::Function *Fn : Start)
+    Steps += StepsPerOperation * Fn->Size;
+  if (Start.size() > 1 || Code.distance(*Start.front()) > 0)
+    Steps /= RefinementDivisor;
+  return Steps;
+}
+
+void Executor::begin(const Root &Start) {
   assert(!Start.empty() && "a root has at least one function");
   const ir::Function &First = *Start.front();
   Shared.GuessesOrder = Start.size() > 1;
-  Budget = BaseStepBudget;
-  for (const ir::Function *Fn : Start)
-    Budget += StepsPerOperation * Fn->Size;
-  if (Start.size() > 1 || Code.distance(First) > 0)
-    Budget /= RefinementDivisor;
-
-  std::vector<State> Paths{State(Shared)};
-  if (Start.size() == 1)
-    findCaches(*this, First, Paths[0]);
-  Value Self;
+  State &Entry = Run.Paths.emplace_back(Shared);
+  if (!Shared.GuessesOrder)
+    findCaches(*this, First, Entry);
   if (First.Purpose == ir::Function::Constructor) {
     Object Made;
     Made.Kind = ir::Storage::Record;
     Made.Class = First.Class;
     Made.Home = First.Owner;
-    Self = Value::reference(Shared.freshObject());
-    Paths[0].put(Self.Target, std::move(Made));
+    Run.Self = Value::reference(Shared.freshObject());
+    Entry.put(Run.Self.Target, std::move(Made));
   }
-  std::vector<Value> Args;
-  for (const auto &[Index, Fn] : llvm::enumerate(Start)) {
-    if (Index == 1 && !Self.isReference())
-      Self = Value::reference(Paths[0].idOf(Args[0]));
-    Args = rootArguments(*Fn, Self, Paths[0]);
-    Frame Top;
-    Top.Call = Shared.activation(nullptr, nullptr, Index, *Fn);
-    for (State &Before : std::exchange(Paths, {})) {
-      Outcomes After = call(Top, Args, std::move(Before));
-      for (State &S : After.Normal) {
-        const Value Result = takeResult(S, 0);
-        if (Start.size() == 1)
-          leave(Exit::Return, S, {Result, Self});
-        endCall(Top, S);
-        if (Index + 1 < Start.size())
-          addPath(Paths, std::move(S));
+}
+
+bool Executor::advance(const ir::Function &Fn, size_t Limit) {
+  Budget = Limit;
+  if (Run.Paths.empty())
+    return Run.Steps <= Budget;
+  Value &Self = Run.Self;
+  if (Run.FunctionsRun == 1 && !Self.isReference())
+    Self = Value::reference(Run.Paths[0].idOf(Run.FirstArgument));
+  const std::vector<Value> Args = rootArguments(Fn, Self, Run.Paths[0]);
+  if (!Args.empty())
+    Run.FirstArgument = Args[0];
+  Frame Top;
+  Top.Call = Shared.activation(nullptr, nullptr, Run.FunctionsRun++, Fn);
+  const bool IsLife = Shared.GuessesOrder;
+  for (State &Before : std::exchange(Run.Paths, {})) {
+    Outcomes After = call(Top, Args, std::move(Before));
+    for (State &S : After.Normal) {
+      const Value Result = takeResult(S, 0);
+      if (!IsLife) {
+        leave(Exit::Return, S, {Result, Self});
+        continue;
       }
-      for (const State &S : After.Thrown)
-        if (Start.size() == 1)
-          leave(Exit::Throw, S,
-                Self.isReference() ? remainsOf(First, Self, S)
-                                   : std::vector<Value>());
+      endCall(Top, S);
+      addPath(Run.Paths, std::move(S));
     }
-    if (Paths.empty())
-      break;
+    for (const State &S : After.Thrown)
+      if (!IsLife)
+        leave(Exit::Throw, S,
+              Self.isReference() ? remainsOf(Fn, Self, S)
+                                 : std::vector<Value>());
   }
-  notify(&Observer::onEnd, Steps <= Budget);
-  return Steps <= Budget;
+  return Run.Steps <= Budget;
+}
+
+bool Executor::end(size_t Limit) {
+  notify(&Observer::onEnd, Run.Steps <= Limit);
+  return Run.Steps <= Limit;
+}
+
+void Executor::restore(const Checkpoint &Saved) {
+  Run = Saved.Reached;
+  Shared.rewind(Saved.Age);
+  Trail.resize(Saved.TrailLength);
 }
 
 } // namespace cujit::analysis

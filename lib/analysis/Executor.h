@@ -34,9 +34,35 @@ class Executor {
 public:
   explicit Executor(Program &Code) : Code(Code) {}
 
-  void addObserver(Observer &Added) { Observers.push_back(&Added); }
-  /// False if the step budget ran out.
-  bool run(const Root &Start);
+  void setObservers(std::vector<Observer *> All) { Observers = std::move(All); }
+
+  /// The steps that \p Start may take.
+  size_t budgetOf(const Root &Start) const;
+  /// A root is run by one begin, one advance for each of its functions, and one
+  /// end. The last two give false if more than \p Limit steps have been taken.
+  void begin(const Root &Start);
+  bool advance(const ir::Function &Fn, size_t Limit);
+  bool end(size_t Limit);
+
+  /// How far a root has come.
+  struct Progress {
+    std::vector<State> Paths;
+    Value Self;
+    Value FirstArgument;
+    unsigned FunctionsRun = 0;
+    llvm::DenseSet<const ir::Function *> Entered;
+    size_t Steps = 0;
+    size_t DetourSteps = 0;
+  };
+  /// A point between two functions, from which several lives go on.
+  struct Checkpoint {
+    Progress Reached;
+    World::Age Age;
+    size_t TrailLength = 0;
+  };
+  Checkpoint save() { return {Run, Shared.mark(), Trail.size()}; }
+  /// Checkpoints later than \p Saved become void.
+  void restore(const Checkpoint &Saved);
 
   /// Runs \p Fn with one value for each parameter, and leaves its result in
   /// ReturnReg at the callee's depth.
@@ -54,9 +80,9 @@ public:
   Program &program() const { return Code; }
   World &world() { return Shared; }
   /// The steps spent so far in functions that call no API function.
-  size_t detourSteps() const { return DetourSteps; }
+  size_t detourSteps() const { return Run.DetourSteps; }
   const llvm::DenseSet<const ir::Function *> &entered() const {
-    return Entered;
+    return Run.Entered;
   }
 
 private:
@@ -76,8 +102,8 @@ private:
 
   void runBlock(Frame &F, ir::BlockId Id, std::vector<State> Paths,
                 Agenda &Work);
-  void branch(Frame &F, ir::BlockId Id, State S, Agenda &Work);
-  void follow(Frame &F, ir::BlockId From, ir::BlockId To, State S,
+  void branch(Frame &F, ir::BlockId Id, State &&S, Agenda &Work);
+  void follow(Frame &F, ir::BlockId From, ir::BlockId To, State &&S,
               Agenda &Work);
   bool startRound(Frame &F, Loop &Round, std::vector<State> &Paths);
   void noteDecision(const Frame &F, const ir::Terminator &At,
@@ -90,10 +116,8 @@ private:
   World Shared;
   std::vector<Observer *> Observers;
   std::deque<Step> Trail;
-  llvm::DenseSet<const ir::Function *> Entered;
-  size_t Steps = 0;
+  Progress Run;
   size_t Budget = 0;
-  size_t DetourSteps = 0;
 };
 
 Value readRegister(const State &S, unsigned Depth, ir::Reg Number);

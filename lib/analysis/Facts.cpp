@@ -8,44 +8,63 @@ namespace cujit::analysis {
 static constexpr size_t MaxFacts = 48;
 static constexpr size_t MaxChoices = 24;
 static constexpr size_t MaxBindings = 8;
+/// Room for the facts that are likely to be added to a new list.
+static constexpr size_t SpareFacts = 8;
+
+std::vector<Fact> &Facts::editKnown() {
+  if (!Known.isOwn()) {
+    std::vector<Fact> Own;
+    Own.reserve(recorded().size() + SpareFacts);
+    llvm::append_range(Own, recorded());
+    Known = CopyOnWrite(std::move(Own));
+  }
+  return Known.edit();
+}
 
 /// Bounds from the symbols' own ranges and from a fact about this very term.
 Range Facts::directBounds(const Term &T) const {
   Range Sum = Range::exactly(T.constant());
   for (const auto &[S, Factor] : T.parts()) {
     Range Own = (*Symbols)[S].Bounds;
-    for (const Fact &F : Known)
-      if (!F.Outside && F.Subject.asSymbol() == S)
+    for (const Fact &F : recorded())
+      if (F.Subject.asSymbol() == S && !F.Outside)
         Own = Own.intersect(F.Within);
     Sum = Sum + Own * Factor;
   }
-  if (T.parts().size() < 2)
+  if (!T.hasSeveralParts())
     return Sum;
   const int64_t Sign = T.parts()[0].second < 0 ? -1 : 1;
-  const Term Subject = (T - T.constant()) * Sign;
-  for (const Fact &F : Known)
-    if (!F.Outside && F.Subject == Subject)
+  auto IsSame = [&](const Term::Part &Mine, const Term::Part &Theirs) {
+    return Mine.first == Theirs.first && Mine.second * Sign == Theirs.second;
+  };
+  for (const Fact &F : recorded())
+    if (F.Subject.hasSeveralParts() && !F.Outside &&
+        std::equal(T.parts().begin(), T.parts().end(),
+                   F.Subject.parts().begin(), F.Subject.parts().end(), IsSame))
       Sum = Sum.intersect(F.Within * Sign + Range::exactly(T.constant()));
   return Sum;
 }
 
 Range Facts::bounds(const Term &T) const {
   Range Best = directBounds(T);
+  if (T.isConstant())
+    return Best;
   // Write T as a multiple of a known relation plus a remainder.
-  for (const Fact &F : Known) {
-    if (F.Outside || F.Subject.parts().size() < 2)
+  for (const Fact &F : recorded()) {
+    if (!F.Subject.hasSeveralParts() || F.Outside)
       continue;
     for (const auto &[S, Factor] : F.Subject.parts())
       if (const int64_t Mine = T.coefficient(S); Mine && Mine % Factor == 0)
-        Best = Best.intersect(F.Within * (Mine / Factor) +
-                              directBounds(T - F.Subject * (Mine / Factor)));
+        Best =
+            Best.intersect(F.Within * (Mine / Factor) +
+                           directBounds(T.plus(F.Subject, -(Mine / Factor))));
   }
   return Best;
 }
 
 SymbolSet Facts::relatedTo(Symbol S) const {
   SymbolSet Others;
-  for (const Fact &F : Known)
+  for (const Fact &F : recorded())
     for (const Term::Part &P : F.Subject.parts())
       if (P.first != S && F.Subject.coefficient(S))
         Others.push_back(P.first);
@@ -53,7 +72,7 @@ SymbolSet Facts::relatedTo(Symbol S) const {
 }
 
 bool Facts::excludes(const Term &Subject, int64_t Point) const {
-  return llvm::is_contained(Known, Fact::differs(Subject, Point));
+  return llvm::is_contained(recorded(), Fact::differs(Subject, Point));
 }
 
 /// Divides out the factor of a single symbol, rounding the range inwards.
@@ -62,6 +81,8 @@ static Fact withUnitFactor(Fact F) {
     return F;
   const auto [S, Factor] = F.Subject.parts()[0];
   assert(Factor > 0 && "the fact is not normalised");
+  if (Factor == 1)
+    return F;
   auto Floor = [By = Factor](int64_t N) { return N / By - (N % By < 0); };
   if (F.Within.Low != -Unbounded)
     F.Within.Low = -Floor(-F.Within.Low);
@@ -71,83 +92,94 @@ static Fact withUnitFactor(Fact F) {
   return F;
 }
 
-bool Facts::record(const Fact &Given) {
+bool Facts::record(const Fact &Given, News &Learnt) {
   const Fact F = withUnitFactor(Given.normalised());
   const Range Before = bounds(F.Subject);
   Range After = F.Outside ? Before : Before.intersect(F.Within);
-  if (F.Outside && Before.contains(F.Within) && !llvm::is_contained(Known, F)) {
-    Known.push_back(F);
+  if (F.Outside && Before.contains(F.Within) &&
+      !llvm::is_contained(recorded(), F)) {
+    editKnown().push_back(F);
     llvm::append_range(Learnt, llvm::make_first_range(F.Subject.parts()));
   }
-  while (!After.isEmpty() && excludes(F.Subject, After.Low))
+  const bool HasGaps = llvm::any_of(recorded(), [&](const Fact &Old) {
+    return Old.Subject == F.Subject && Old.Outside;
+  });
+  while (HasGaps && !After.isEmpty() && excludes(F.Subject, After.Low))
     ++After.Low;
-  while (!After.isEmpty() && excludes(F.Subject, After.High))
+  while (HasGaps && !After.isEmpty() && excludes(F.Subject, After.High))
     --After.High;
   if (After.isEmpty())
     return false;
   if (After == Before)
     return true;
 
-  llvm::erase_if(Known, [&](const Fact &Old) {
+  std::vector<Fact> &All = editKnown();
+  llvm::erase_if(All, [&](const Fact &Old) {
     return Old.Subject == F.Subject &&
            (!Old.Outside || !After.contains(Old.Within));
   });
-  Known.push_back({F.Subject, After, false});
+  All.push_back({F.Subject, After, false});
   llvm::append_range(Learnt, llvm::make_first_range(F.Subject.parts()));
 
   const Symbol S = F.Subject.asSymbol();
   if (!S)
     return true;
   if (const auto &Test = (*Symbols)[S].Test; Test && After.isPoint())
-    return record(After.Low ? *Test : Test->negated());
-  return llvm::none_of(Known, [&](const Fact &Other) {
-    if (Other.Subject.parts().size() < 2 || !Other.Subject.coefficient(S))
+    return record(After.Low ? *Test : Test->negated(), Learnt);
+  return llvm::none_of(All, [&](const Fact &Other) {
+    if (!Other.Subject.hasSeveralParts() || !Other.Subject.coefficient(S))
       return false;
     const Range Now = directBounds(Other.Subject);
     return Other.Outside ? Now == Other.Within : Now.isEmpty();
   });
 }
 
-bool Facts::record(const Alternative &Taken) {
+bool Facts::record(const Alternative &Taken, News &Learnt) {
   for (const Fact &F : Taken.Held)
-    if (!record(F))
+    if (!record(F, Learnt))
       return false;
   for (const auto &[Merged, Value] : Taken.Bindings) {
     const Term Subject = Term::of(Merged);
-    if (!record(Fact{Value, bounds(Subject), false}) ||
-        (excludes(Subject, 0) && !record(Fact::differs(Value, 0))) ||
-        !record(Fact::equal(Subject - Value, 0)))
+    if (!record(Fact{Value, bounds(Subject), false}, Learnt) ||
+        (excludes(Subject, 0) && !record(Fact::differs(Value, 0), Learnt)) ||
+        !record(Fact::equal(Subject - Value, 0), Learnt))
       return false;
   }
   return true;
 }
 
 bool Facts::assume(const Fact &F) {
-  Learnt.clear();
-  if (!record(F))
+  News Learnt;
+  if (!record(F, Learnt))
     return false;
   // Only a choice that mentions something newly learnt can have been settled.
-  for (size_t I = 0; I < Choices.size();) {
-    const Choice &Current = *Choices[I++];
+  for (size_t I = 0; !Learnt.empty() && I < choices().size();) {
+    const Choice &Current = *choices()[I++];
     if (llvm::none_of(Learnt, [&](Symbol S) {
           return llvm::binary_search(Current.About, S);
         }))
       continue;
-    llvm::SmallVector<Facts, 2> Outcomes;
+    unsigned Possible = 0;
+    Facts Outcome(*Symbols);
+    News Implied;
     for (const Alternative &A : Current.Ways) {
       Facts Trial(*Symbols);
       Trial.Known = Known;
-      if (Trial.record(A))
-        Outcomes.push_back(std::move(Trial));
-      if (Outcomes.size() > 1)
+      News Added;
+      if (!Trial.record(A, Added))
+        continue;
+      if (++Possible > 1)
         break;
+      Outcome = std::move(Trial);
+      Implied = std::move(Added);
     }
-    if (Outcomes.empty())
+    if (Possible == 0)
       return false;
-    if (Outcomes.size() == 1) {
-      Known = std::move(Outcomes[0].Known);
-      llvm::append_range(Learnt, Outcomes[0].Learnt);
-      Choices.erase(Choices.begin() + static_cast<ptrdiff_t>(I - 1));
+    if (Possible == 1) {
+      Known = std::move(Outcome.Known);
+      llvm::append_range(Learnt, Implied);
+      std::vector<SharedChoice> &Open = Choices.edit();
+      Open.erase(Open.begin() + static_cast<ptrdiff_t>(I - 1));
       I = 0;
     }
   }
@@ -189,40 +221,74 @@ void Facts::forgetOldest() {
   auto Worth = [&](const Fact &F) {
     return std::pair(IsAboutApi(F), IsFlag(F));
   };
-  while (Known.size() > MaxFacts)
-    Known.erase(std::min_element(
-        Known.begin(), Known.end(),
-        [&](const Fact &A, const Fact &B) { return Worth(A) < Worth(B); }));
-  if (Choices.size() > MaxChoices)
-    Choices.erase(Choices.begin(), Choices.end() - MaxChoices);
+  while (recorded().size() > MaxFacts) {
+    std::vector<Fact> &All = Known.edit();
+    auto Least = llvm::find_if(
+        All, [&](const Fact &F) { return !IsAboutApi(F) && !IsFlag(F); });
+    if (Least == All.end())
+      Least = std::min_element(
+          All.begin(), All.end(),
+          [&](const Fact &A, const Fact &B) { return Worth(A) < Worth(B); });
+    All.erase(Least);
+  }
+  if (choices().size() > MaxChoices) {
+    std::vector<SharedChoice> &Open = Choices.edit();
+    Open.erase(Open.begin(), Open.end() - MaxChoices);
+  }
 }
 
 void Facts::addChoice(std::vector<Alternative> Alternatives) {
   assert(!Alternatives.empty() && "a path came here somehow");
-  Choice Added{std::move(Alternatives), {}};
-  for (const Alternative &Way : Added.Ways) {
+  llvm::SmallVector<Symbol, 64> About;
+  for (const Alternative &Way : Alternatives) {
     for (const Fact &F : Way.Held)
-      llvm::append_range(Added.About,
-                         llvm::make_first_range(F.Subject.parts()));
+      llvm::append_range(About, llvm::make_first_range(F.Subject.parts()));
     for (const auto &[Merged, Value] : Way.Bindings) {
-      Added.About.push_back(Merged);
-      llvm::append_range(Added.About, llvm::make_first_range(Value.parts()));
+      About.push_back(Merged);
+      llvm::append_range(About, llvm::make_first_range(Value.parts()));
     }
   }
-  llvm::sort(Added.About);
-  Choices.push_back(std::make_shared<const Choice>(std::move(Added)));
+  std::sort(About.begin(), About.end());
+  Choices.edit().emplace_back(
+      Choice{std::move(Alternatives),
+             {About.begin(), std::unique(About.begin(), About.end())}});
   forgetOldest();
 }
 
+namespace {
+
+/// Searches a list for things that mostly come in the list's own order.
+template <typename T> class Finder {
+public:
+  explicit Finder(llvm::ArrayRef<T> List) : List(List) {}
+
+  bool has(const T &Wanted) {
+    for (size_t Tried = 0; Tried < List.size(); ++Tried) {
+      if (Next == List.size())
+        Next = 0;
+      if (List[Next++] == Wanted)
+        return true;
+    }
+    return false;
+  }
+
+private:
+  llvm::ArrayRef<T> List;
+  size_t Next = 0;
+};
+
+} // namespace
+
 /// Leaves out the outcomes of tests, which repeat the facts that they test.
-static std::vector<Fact> onlyIn(const std::vector<Fact> &Mine,
-                                const std::vector<Fact> &Common,
+static std::vector<Fact> onlyIn(llvm::ArrayRef<Fact> Mine,
+                                llvm::ArrayRef<Fact> Common,
                                 const SymbolTable &Symbols) {
-  std::vector<Fact> Result;
+  llvm::SmallVector<Fact, 16> Result;
+  Finder<Fact> Shared(Common);
   for (const Fact &F : Mine)
-    if (!llvm::is_contained(Common, F) && !Symbols[F.Subject.asSymbol()].Test)
+    if (!Shared.has(F) && !Symbols[F.Subject.asSymbol()].Test)
       Result.push_back(F);
-  return Result;
+  return {Result.begin(), Result.end()};
 }
 
 static bool coverEverything(const Alternative &A, const Alternative &B) {
@@ -240,8 +306,10 @@ static bool coverEverything(const Alternative &A, const Alternative &B) {
 
 void Facts::merge(const Facts &Other, llvm::ArrayRef<Binding> Bindings) {
   std::vector<Fact> Common;
-  for (const Fact &F : Known) {
-    if (llvm::is_contained(Other.Known, F)) {
+  Common.reserve(recorded().size() + SpareFacts);
+  Finder<Fact> Theirs(Other.recorded());
+  for (const Fact &F : recorded()) {
+    if (Theirs.has(F)) {
       Common.push_back(F);
     } else if (F.Outside) {
       if (!Other.bounds(F.Subject).contains(F.Within))
@@ -252,8 +320,8 @@ void Facts::merge(const Facts &Other, llvm::ArrayRef<Binding> Bindings) {
     }
   }
 
-  Alternative Here{onlyIn(Known, Common, *Symbols), {}};
-  Alternative There{onlyIn(Other.Known, Common, *Symbols), {}};
+  Alternative Here{onlyIn(recorded(), Common, *Symbols), {}};
+  Alternative There{onlyIn(Other.recorded(), Common, *Symbols), {}};
   for (const Binding &B : Bindings.take_front(MaxBindings)) {
     Here.Bindings.emplace_back(B.Merged, B.Here);
     There.Bindings.emplace_back(B.Merged, B.There);
@@ -263,35 +331,45 @@ void Facts::merge(const Facts &Other, llvm::ArrayRef<Binding> Bindings) {
   }
 
   const bool Informative = !Bindings.empty() || !coverEverything(Here, There);
-  std::vector<Alternative> Ways = refine(Here, Other);
-  llvm::append_range(Ways, Other.refine(There, *this));
-  llvm::erase_if(Choices, [&](const auto &C) {
-    return !llvm::is_contained(Other.Choices, C);
-  });
-  Known = std::move(Common);
+  std::vector<Alternative> Ways;
+  Ways.reserve(2);
+  refine(std::move(Here), Other, Ways);
+  Other.refine(std::move(There), *this, Ways);
+  if (Choices && !(Choices == Other.Choices)) {
+    Finder<SharedChoice> Open(Other.choices());
+    llvm::erase_if(Choices.edit(), [&](const auto &C) { return !Open.has(C); });
+  }
+  Known = CopyOnWrite(std::move(Common));
   const bool Binds = llvm::any_of(
       Ways, [](const Alternative &A) { return !A.Bindings.empty(); });
   if (Informative || Binds)
     addChoice(std::move(Ways));
 }
 
+template <typename T>
+static std::vector<T> joined(const std::vector<T> &A, const std::vector<T> &B) {
+  std::vector<T> Both;
+  Both.reserve(A.size() + B.size());
+  llvm::append_range(Both, A);
+  llvm::append_range(Both, B);
+  return Both;
+}
+
 /// A choice that only this side has cannot be kept as it is, so the newest one
 /// is multiplied into this side's alternative.
-std::vector<Alternative> Facts::refine(const Alternative &Side,
-                                       const Facts &Other) const {
+void Facts::refine(Alternative Side, const Facts &Other,
+                   std::vector<Alternative> &Ways) const {
   constexpr size_t MaxAlternatives = 6;
-  for (const auto &C : llvm::reverse(Choices)) {
-    if (llvm::is_contained(Other.Choices, C) ||
-        C->Ways.size() > MaxAlternatives)
-      continue;
-    std::vector<Alternative> Ways(C->Ways.size(), Side);
-    for (auto [Way, Inner] : llvm::zip(Ways, C->Ways)) {
-      llvm::append_range(Way.Held, Inner.Held);
-      llvm::append_range(Way.Bindings, Inner.Bindings);
-    }
-    return Ways;
-  }
-  return {Side};
+  Finder<SharedChoice> Theirs(Other.choices());
+  const SharedChoice *Newest = nullptr;
+  for (const SharedChoice &C : choices())
+    if (!Theirs.has(C) && C->Ways.size() <= MaxAlternatives)
+      Newest = &C;
+  if (!Newest)
+    return Ways.push_back(std::move(Side));
+  for (const Alternative &Inner : (*Newest)->Ways)
+    Ways.push_back(
+        {joined(Side.Held, Inner.Held), joined(Side.Bindings, Inner.Bindings)});
 }
 
 } // namespace cujit::analysis

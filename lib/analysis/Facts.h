@@ -4,7 +4,7 @@
 
 #include "lib/analysis/Term.h"
 #include <deque>
-#include <memory>
+#include <vector>
 
 namespace cujit::analysis {
 
@@ -45,10 +45,12 @@ public:
   void merge(const Facts &Other, llvm::ArrayRef<Binding> Bindings);
 
   /// What is stored, for printing.
-  llvm::ArrayRef<Fact> recorded() const { return Known; }
-  size_t choiceCount() const { return Choices.size(); }
+  llvm::ArrayRef<Fact> recorded() const {
+    return Known ? llvm::ArrayRef(*Known) : llvm::ArrayRef<Fact>();
+  }
+  size_t choiceCount() const { return choices().size(); }
   llvm::ArrayRef<Alternative> choice(size_t I) const {
-    return Choices[I]->Ways;
+    return choices()[I]->Ways;
   }
 
 private:
@@ -57,19 +59,25 @@ private:
     std::vector<Symbol> About; ///< Sorted.
   };
 
+  using SharedChoice = CopyOnWrite<Choice>;
+  /// The symbols that an assumption has told something of.
+  using News = llvm::SmallVector<Symbol, 16>;
+
+  llvm::ArrayRef<SharedChoice> choices() const {
+    return Choices ? llvm::ArrayRef(*Choices) : llvm::ArrayRef<SharedChoice>();
+  }
+  std::vector<Fact> &editKnown();
   Range directBounds(const Term &T) const;
   bool excludes(const Term &Subject, int64_t Point) const;
-  bool record(const Fact &F);
-  bool record(const Alternative &Taken);
-  std::vector<Alternative> refine(const Alternative &Side,
-                                  const Facts &Other) const;
+  bool record(const Fact &F, News &Learnt);
+  bool record(const Alternative &Taken, News &Learnt);
+  void refine(Alternative Side, const Facts &Other,
+              std::vector<Alternative> &Ways) const;
   void forgetOldest();
 
   const SymbolTable *Symbols;
-  std::vector<Fact> Known; ///< Normalised, oldest first.
-  std::vector<std::shared_ptr<const Choice>> Choices;
-  /// The symbols that the assumption in progress has told something of.
-  SymbolSet Learnt;
+  CopyOnWrite<std::vector<Fact>> Known; ///< Normalised, oldest first.
+  CopyOnWrite<std::vector<SharedChoice>> Choices;
 };
 
 } // namespace cujit::analysis

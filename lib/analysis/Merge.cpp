@@ -27,7 +27,7 @@ class Join {
 public:
   Join(State &Into, const State &Other)
       : Into(Into), Before(Into), Other(Other), Shared(Into.world()) {}
-  void run();
+  void run(bool SameModules);
 
 private:
   Term join(const Term &X, const Term &Y);
@@ -39,6 +39,7 @@ private:
   void joinItems(Object &Both, const Object &X, const Object &Y);
   void joinList(Object &Both, const Object &X, const Object &Y);
   void joinHandles();
+  Symbol epoch();
 
   State &Into;
   const State Before;
@@ -147,7 +148,7 @@ bool Comparison::agree() const {
     if (const Value *Theirs = findRegister(B, R);
         Theirs && !agree(R.Held, *Theirs))
       return false;
-  return A.Objects.forEachDifference(B.Objects, [&](ObjectId Id) {
+  return A.forEachNotableDifference(B, [&](ObjectId Id) {
     const Object *X = A.find(Id);
     const Object *Y = B.find(Id);
     return !X || !Y || agree(*X, *Y);
@@ -170,11 +171,19 @@ static std::string commonText(const std::string &X, const std::string &Y) {
          ir::Hole;
 }
 
+/// Epochs tell apart the times of one object, so all can share a new one.
+Symbol Join::epoch() {
+  if (!Into.UnreadEpoch)
+    Into.UnreadEpoch = Shared.freshSymbol();
+  return Into.UnreadEpoch;
+}
+
 Term Join::join(const Term &X, const Term &Y) {
   if (X == Y)
     return X;
   for (const Facts::Binding &Old : Bindings)
-    if (Old.Here - X == Old.There - Y && (X - Old.Here).isConstant())
+    if (Old.Here.hasPartsOf(X) && Old.There.hasPartsOf(Y) &&
+        Old.Here - X == Old.There - Y)
       return Term::of(Old.Merged) + (X - Old.Here);
   SymbolInfo Info;
   Info.From = Origin::Merged;
@@ -254,6 +263,11 @@ static void joinOwnership(Ownership &Both, const Ownership &Theirs) {
     Both.DiedAt = nullptr;
 }
 
+static auto keyOf(const Ownership &O) {
+  return std::tie(O.Shares, O.External, O.Moved, O.HasLentPointer, O.Static,
+                  O.PerThread, O.ReadOnly, O.Lender, O.DiedAt);
+}
+
 void Join::joinExtent(Extent &Both, ObjectId Id, const Extent &Theirs) {
   if (Both.Reserved != Theirs.Reserved)
     Both.Reserved.reset();
@@ -266,7 +280,8 @@ void Join::joinContents(Contents &Both, const Contents &Theirs) {
   Both.HasUnlistedItems |= Theirs.HasUnlistedItems;
   Both.HasOptionalItems |=
       Theirs.HasOptionalItems || Both.Items.size() != Theirs.Items.size();
-  Both.Text = commonText(Both.Text, Theirs.Text);
+  if (Both.Text != Theirs.Text)
+    Both.Text = commonText(Both.Text, Theirs.Text);
   if (!(Both.Holds == Theirs.Holds))
     Both.Holds.reset();
   Both.Zeroed &= Theirs.Zeroed;
@@ -275,12 +290,32 @@ void Join::joinContents(Contents &Both, const Contents &Theirs) {
   Both.HasUnsetByte |= Theirs.HasUnsetByte;
   Both.IsPtxFile &= Theirs.IsPtxFile;
   if (Both.Epoch != Theirs.Epoch)
-    Both.Epoch = Shared.freshSymbol();
+    Both.Epoch = epoch();
   if (Both.SameAs != Theirs.SameAs)
     Both.SameAs = NoSymbol;
   if (Both.CopyOf != Theirs.CopyOf)
     Both.CopyOf = NoSymbol;
   addAll(Both.Sources, Theirs.Sources);
+}
+
+/// Whether the joins would leave \p X as it is, in the commonest case: a merge
+/// has already forgotten its contents. \p Epoch is the one that they would
+/// give.
+static bool absorbs(const Object &X, const Object &Y, Symbol Epoch) {
+  if (!Epoch || X.Epoch != Epoch || !X.Items.empty() || !X.HasUnlistedItems)
+    return false;
+  const bool HasSameKind = X.Kind == Y.Kind && X.ElementSize == Y.ElementSize &&
+                           !X.isGrowable() && X.Kind != ir::Storage::Array;
+  const bool KnowsNoContents =
+      llvm::StringRef(X.Text) == llvm::StringRef(&ir::Hole, 1) && !X.Holds &&
+      !X.Zeroed && !X.Temporary && !X.Unterminated && !X.IsPtxFile &&
+      !X.CopyOf && (!X.SameAs || X.SameAs == Y.SameAs) && !Y.HasUnsetByte &&
+      (X.HasOptionalItems || (!Y.HasOptionalItems && Y.Items.empty()));
+  return HasSameKind && KnowsNoContents && X.Length == Y.Length &&
+         !X.Reserved && keyOf(X) == keyOf(Y) &&
+         llvm::all_of(Y.Sources, [&](Symbol S) {
+           return llvm::is_contained(X.Sources, S);
+         });
 }
 
 Object Join::join(ObjectId Id, const Object &X, const Object &Y) {
@@ -308,7 +343,7 @@ void Join::joinItems(Object &Both, const Object &X, const Object &Y) {
   if (X.Items.size() != Y.Items.size() && Both.HasUnlistedItems && !WasUnset) {
     // One path wrote what the other left unknown.
     Both.Items.truncate(std::min(X.Items.size(), Y.Items.size()));
-    Both.Epoch = Shared.freshSymbol();
+    Both.Epoch = epoch();
   } else if (Y.Items.size() > X.Items.size()) {
     Both.Items.append(Y.Items.begin() + X.Items.size(), Y.Items.end());
   }
@@ -362,7 +397,7 @@ void Join::joinHandles() {
     }
 }
 
-void Join::run() {
+void Join::run(bool SameModules) {
   assert(&Into.world() == &Other.world() && "paths of two roots are joined");
   for (State::Register &R : Into.Registers)
     if (const Value *Theirs = findRegister(Other, R))
@@ -373,12 +408,16 @@ void Join::run() {
   Before.Objects.forEachDifference(Other.Objects, [&](ObjectId Id) {
     const Object *X = Before.find(Id);
     const Object *Y = Other.find(Id);
-    if (Y)
-      Into.put(Id, X ? join(Id, *X, *Y) : *Y);
+    if (!Y)
+      return true;
+    if (!X)
+      Into.Objects.slot(Id) = *Other.Objects.findSlot(Id);
+    else if (!absorbs(*X, *Y, Into.UnreadEpoch))
+      Into.put(Id, join(Id, *X, *Y));
     return true;
   });
   joinHandles();
-  joinModules(Into, Before, Other);
+  joinModules(Into, Before, Other, SameModules);
   Into.Known.merge(Other.Known, Bindings);
   addAll(Into.Obscured, Other.Obscured);
   for (const State::Mark &Each : Other.Marks)
@@ -394,21 +433,21 @@ void Join::run() {
   Into.HoldsLock |= Other.HoldsLock;
 }
 
-void addPath(std::vector<State> &Paths, State New) {
+void addPath(std::vector<State> &Paths, State &&New) {
   constexpr size_t MaxApartForModules = 6;
   llvm::SmallVector<State *> Alike;
   for (State &Old : llvm::reverse(Paths)) {
     if (!Comparison(Old, New).agree())
       continue;
     if (sameModules(Old, New))
-      return Join(Old, New).run();
+      return Join(Old, New).run(/*SameModules=*/true);
     Alike.push_back(&Old);
   }
   if (Alike.size() >= (Paths.size() < MaxPaths / 2 ? MaxApartForModules : 1))
-    return Join(*Alike.front(), New).run();
+    return Join(*Alike.front(), New).run(/*SameModules=*/false);
   if (Paths.size() < MaxPaths)
     return Paths.push_back(std::move(New));
-  Join(Paths.back(), New).run();
+  Join(Paths.back(), New).run(sameModules(Paths.back(), New));
   Paths.back().Unsure = true;
 }
 

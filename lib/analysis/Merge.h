@@ -12,7 +12,7 @@ namespace cujit::analysis {
 constexpr size_t MaxPaths = 48;
 
 /// Adds \p New to \p Paths, merged with one of them if that loses nothing.
-void addPath(std::vector<State> &Paths, State New);
+void addPath(std::vector<State> &Paths, State &&New);
 
 /// Makes what a loop has changed in \p Written stand for any further round.
 void widen(State &S, llvm::ArrayRef<ObjectId> Written);

@@ -100,7 +100,7 @@ static bool hasModulesOf(const State &A, const State &B) {
         Theirs.Is != Value::Unset && !(R.Held == Theirs) &&
         leadsToModule(A, R.Held))
       return false;
-  return A.Objects.forEachDifference(B.Objects, [&](ObjectId Id) {
+  return A.forEachNotableDifference(B, [&](ObjectId Id) {
     const Object *X = A.find(Id);
     const Object *Y = B.find(Id);
     for (size_t I = 0; X && Y && I < X->Items.size(); ++I)
@@ -115,8 +115,8 @@ bool sameModules(const State &A, const State &B) {
   return hasModulesOf(A, B) && hasModulesOf(B, A);
 }
 
-void joinModules(State &Into, const State &Before, const State &Other) {
-  const bool AreSame = sameModules(Before, Other);
+void joinModules(State &Into, const State &Before, const State &Other,
+                 bool AreSame) {
   for (const Handle &Theirs : Other.Handles)
     if (isLoaded(Theirs) && !Into.findHandle(Theirs.Id))
       Into.Handles.push_back(Theirs);

@@ -23,8 +23,10 @@ void noteUnknownCall(State &S, llvm::StringRef Name);
 
 /// Whether two paths have the same modules and kernels in the same places.
 bool sameModules(const State &A, const State &B);
-/// \p Before is \p Into as it was, before \p Other was merged into it.
-void joinModules(State &Into, const State &Before, const State &Other);
+/// \p Before is \p Into as it was, before \p Other was merged into it, and
+/// \p AreSame is what sameModules says of those two.
+void joinModules(State &Into, const State &Before, const State &Other,
+                 bool AreSame);
 
 } // namespace cujit::analysis
 

@@ -13,28 +13,33 @@ namespace cujit::analysis {
 static constexpr int64_t MaxItems = 256;
 
 Operation::Operation(Executor &Engine, Frame &Scope, const ir::Op &Op,
-                     State Before, Outcomes &Next)
-    : Engine(Engine), Scope(Scope), Op(Op), Path(std::move(Before)),
-      Next(Next) {
+                     State &Path, Outcomes &Next)
+    : Engine(Engine), Scope(Scope), Op(Op), Path(Path), Next(Next) {
   for (const ir::Reg Arg : Op.Args)
     Args.push_back(readRegister(Path, Scope.Call->Depth, Arg));
 }
 
-void Operation::run() {
+bool Operation::run() {
+  Path.UnreadEpoch = NoSymbol;
   noticeTupleOperands(*this);
   Value Result = evaluate();
   if (!Abandoned)
-    fork(std::move(Path), std::move(Result));
+    conclude(Path, std::move(Result));
+  return !Abandoned;
 }
 
-void Operation::fork(State Other, Value Result) {
+void Operation::conclude(State &S, Value Result) const {
   if (!Op.LastUses.empty())
-    llvm::erase_if(Other.Registers, [&](const State::Register &R) {
+    llvm::erase_if(S.Registers, [&](const State::Register &R) {
       return R.Depth == Scope.Call->Depth &&
              llvm::is_contained(Op.LastUses, R.Number);
     });
   if (!Op.has(ir::Discarded))
-    writeRegister(Other, Scope.Call->Depth, Op.Result, std::move(Result));
+    writeRegister(S, Scope.Call->Depth, Op.Result, std::move(Result));
+}
+
+void Operation::fork(State Other, Value Result) {
+  conclude(Other, std::move(Result));
   Next.Normal.push_back(std::move(Other));
 }
 

@@ -8,11 +8,12 @@ namespace cujit::analysis {
 
 class Operation {
 public:
-  Operation(Executor &Engine, Frame &Scope, const ir::Op &Op, State Before,
+  Operation(Executor &Engine, Frame &Scope, const ir::Op &Op, State &Path,
             Outcomes &Next);
 
-  /// Applies the operation and passes on the paths that result.
-  void run();
+  /// Applies the operation to the path, and passes on any others that result.
+  /// False if the path itself goes no further.
+  bool run();
 
   /// Passes on another path, whose operation gave \p Result.
   void fork(State Other, Value Result);
@@ -58,11 +59,12 @@ public:
   Executor &Engine;
   Frame &Scope;
   const ir::Op &Op;
-  State Path;
+  State &Path;
   llvm::SmallVector<Value, 4> Args;
 
 private:
   Value evaluate();
+  void conclude(State &S, Value Result) const;
   World::Key nextKey(uint64_t Kind);
 
   Outcomes &Next;

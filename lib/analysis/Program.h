@@ -38,6 +38,8 @@ public:
   /// How many calls lie between \p Fn and the nearest API call.
   unsigned distance(const ir::Function &Fn) const;
   bool hasCallers(const ir::Function &Fn) const { return Called.contains(&Fn); }
+  /// Changes whenever a call may have come to reach another function.
+  size_t revision() const { return Loaded.size() + Searched.size(); }
 
 private:
   void index(const ir::Unit &Added);

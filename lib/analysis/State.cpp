@@ -1,56 +1,8 @@
 #include "lib/analysis/State.h"
 #include "lib/analysis/CompileOptions.h"
 #include "llvm/ADT/DenseSet.h"
-#include <cassert>
 
 namespace cujit::analysis {
-
-const Object *ObjectTable::find(ObjectId Id) const {
-  const size_t Top = Id / (Width * Width);
-  if (Top >= Branches.size() || !Branches[Top])
-    return nullptr;
-  const auto &Objects = (*Branches[Top])[Id / Width % Width];
-  return Objects ? (*Objects)[Id % Width].get() : nullptr;
-}
-
-template <typename Node> static Node &unshare(std::shared_ptr<Node> &Pointer) {
-  if (!Pointer)
-    Pointer = std::make_shared<Node>();
-  else if (Pointer.use_count() > 1)
-    Pointer = std::make_shared<Node>(*Pointer);
-  return *Pointer;
-}
-
-std::shared_ptr<Object> &ObjectTable::slot(ObjectId Id) {
-  assert(Id != NoObject && "a value that refers to nothing is written to");
-  const size_t Top = Id / (Width * Width);
-  if (Top >= Branches.size())
-    Branches.resize(Top + 1);
-  return unshare(unshare(Branches[Top])[Id / Width % Width])[Id % Width];
-}
-
-template <typename Children>
-static auto *child(const Children *Parent, size_t Index) {
-  return Parent && Index < Parent->size() ? (*Parent)[Index].get() : nullptr;
-}
-
-bool ObjectTable::forEachDifference(
-    const ObjectTable &Other, llvm::function_ref<bool(ObjectId)> Visit) const {
-  const size_t Count = std::max(Branches.size(), Other.Branches.size());
-  for (size_t Top = 0; Top < Count; ++Top) {
-    const Branch *A = child(&Branches, Top);
-    const Branch *B = child(&Other.Branches, Top);
-    for (size_t Middle = 0; A != B && Middle < Width; ++Middle) {
-      const Leaf *X = child(A, Middle);
-      const Leaf *Y = child(B, Middle);
-      for (size_t Low = 0; X != Y && Low < Width; ++Low)
-        if (child(X, Low) != child(Y, Low) &&
-            !Visit((((Top * Width) + Middle) * Width) + Low))
-          return false;
-    }
-  }
-  return true;
-}
 
 const Step *commonStep(const Step *A, const Step *B) {
   while (A && B && A != B) {
@@ -77,12 +29,6 @@ SymbolSet testedSymbols(const State &S, const Term &Condition) {
   return Found;
 }
 
-const Object *State::find(ObjectId Id) const {
-  if (const Object *Own = Objects.find(Id))
-    return Own;
-  return Shared->identity(Id).Initial.get();
-}
-
 ObjectId State::idOf(const Value &V) const {
   if (const Symbol S = V.asSymbol())
     return Shared->pointee(S);
@@ -91,14 +37,10 @@ ObjectId State::idOf(const Value &V) const {
 
 Object &State::edit(ObjectId Id) {
   Shared->Written.push_back(Id);
-  std::shared_ptr<Object> &Slot = Objects.slot(Id);
-  if (const auto &Initial = Shared->identity(Id).Initial; !Slot && Initial)
-    Slot = std::make_shared<Object>(*Initial);
-  return unshare(Slot);
-}
-
-void State::put(ObjectId Id, Object Made) {
-  Objects.slot(Id) = std::make_shared<Object>(std::move(Made));
+  ObjectTable::Slot &Slot = Objects.slot(Id);
+  if (!Slot)
+    Slot = Shared->identity(Id).Initial;
+  return Slot.edit();
 }
 
 const Handle *State::findHandle(Symbol Id) const {
@@ -152,6 +94,13 @@ SymbolSet State::sourcesOf(const Value &V) const {
   return Found;
 }
 
+/// Only such a symbol is ever the handle of a module or of one of its parts.
+static bool mayBeModule(const SymbolInfo &Info) {
+  return llvm::is_contained(
+      {Origin::Result, Origin::Argument, Origin::Member, Origin::Global},
+      Info.From);
+}
+
 bool State::isTracked(const Term &T) const {
   return llvm::any_of(T.parts(), [&](const Term::Part &P) {
     const SymbolInfo &Info = info(P.first);
@@ -168,6 +117,19 @@ bool State::isTracked(const Object &O) const {
          (O.Length && isTracked(*O.Length)) ||
          (O.Reserved && isTracked(*O.Reserved)) ||
          classifyOption(O.Text) != OptionKind::Other;
+}
+
+bool State::forEachNotableDifference(const State &Other,
+                                     ObjectTable::Visitor Visit) const {
+  auto IsDull = [&](const Object &O) {
+    return !O.Unterminated && !isTracked(O) &&
+           llvm::all_of(O.Items, [&](const Item &Element) {
+             const Value &Held = Element.Held;
+             return !Held.isReference() && !isTracked(Held) &&
+                    !mayBeModule(info(Held.asSymbol()));
+           });
+  };
+  return Objects.forEachNotableDifference(Other.Objects, IsDull, Visit);
 }
 
 bool State::isTracked(const Value &V) const {

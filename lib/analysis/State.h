@@ -2,29 +2,11 @@
 #ifndef CUJIT_ANALYSIS_STATE_H
 #define CUJIT_ANALYSIS_STATE_H
 
+#include "lib/analysis/ObjectTable.h"
 #include "lib/analysis/World.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include <array>
 
 namespace cujit::analysis {
-
-/// A copy-on-write tree, so that comparing two paths costs what differs.
-class ObjectTable {
-public:
-  const Object *find(ObjectId Id) const;
-  /// The slot for \p Id, which no other table shares.
-  std::shared_ptr<Object> &slot(ObjectId Id);
-  /// Visits the objects that may differ from those of \p Other, until \p Visit
-  /// returns false.
-  bool forEachDifference(const ObjectTable &Other,
-                         llvm::function_ref<bool(ObjectId)> Visit) const;
-
-private:
-  static constexpr unsigned Width = 32;
-  using Leaf = std::array<std::shared_ptr<Object>, Width>;
-  using Branch = std::array<std::shared_ptr<Leaf>, Width>;
-  llvm::SmallVector<std::shared_ptr<Branch>, 2> Branches;
-};
 
 /// A branch that a path took when both ways were open.
 struct Step {
@@ -47,12 +29,17 @@ public:
   const SymbolInfo &info(Symbol S) const { return Shared->info(S); }
 
   /// Null only for an object that this path never made.
-  const Object *find(ObjectId Id) const;
+  const Object *find(ObjectId Id) const {
+    const Object *Own = Objects.find(Id);
+    return Own ? Own : Shared->identity(Id).Initial.get();
+  }
   /// The object that \p V refers to, which for an unknown value is external.
   ObjectId idOf(const Value &V) const;
   const Object *objectOf(const Value &V) const { return find(idOf(V)); }
   Object &edit(ObjectId Id);
-  void put(ObjectId Id, Object Made);
+  void put(ObjectId Id, Object Made) {
+    Objects.slot(Id) = CopyOnWrite(std::move(Made));
+  }
 
   const Handle *findHandle(Symbol Id) const;
   Handle *findHandle(Symbol Id);
@@ -69,6 +56,10 @@ public:
   bool isTracked(const Value &V) const;
   bool isTracked(const Term &T) const;
   bool isTracked(const Object &O) const;
+  /// Visits the objects that may differ from those of \p Other in something
+  /// tracked or in a module, until \p Visit returns false.
+  bool forEachNotableDifference(const State &Other,
+                                ObjectTable::Visitor Visit) const;
   /// Visits every value that can be reached from \p From, itself included.
   void forEachReachable(llvm::ArrayRef<Value> From,
                         llvm::function_ref<void(const Value &)> Visit) const;
@@ -103,6 +94,9 @@ public:
   /// Any API call has failed since code was last fetched.
   bool FailureSinceFetch = false;
   bool HoldsLock = false;
+  /// The epoch that a merge gave this path, if it has not run since. Nothing
+  /// has been read under it, so it serves the next merge too.
+  Symbol UnreadEpoch = NoSymbol;
   /// The members of each PathSet: all that an observer may change.
   using Mark = std::pair<llvm::StringRef, Symbol>;
   mutable llvm::SmallVector<Mark, 0> Marks;

@@ -17,14 +17,6 @@ static int64_t multiply(int64_t A, int64_t B) {
   return saturate(Product);
 }
 
-Range Range::intersect(Range Other) const {
-  return {std::max(Low, Other.Low), std::min(High, Other.High)};
-}
-
-Range Range::hull(Range Other) const {
-  return {std::min(Low, Other.Low), std::max(High, Other.High)};
-}
-
 Range Range::operator+(Range Other) const {
   auto Add = [](int64_t A, int64_t B, int64_t Infinity) {
     return isInfinite(A) || isInfinite(B) ? Infinity : saturate(A + B);
@@ -38,56 +30,55 @@ Range Range::operator*(int64_t Factor) const {
   return {std::min(A, B), std::max(A, B)};
 }
 
-Term Term::of(Symbol S) {
-  Term Result;
-  Result.Parts.emplace_back(S, 1);
-  return Result;
-}
-
-Symbol Term::asSymbol() const {
-  return Constant == 0 && Parts.size() == 1 && Parts[0].second == 1
-             ? Parts[0].first
-             : NoSymbol;
-}
-
-int64_t Term::coefficient(Symbol S) const {
-  for (const auto &[Which, Factor] : Parts)
-    if (Which == S)
-      return Factor;
-  return 0;
+Term::Term(PartList Parts, int64_t Constant) : Constant(Constant) {
+  if (!Parts.empty())
+    First = Parts.front();
+  if (Parts.size() > 1)
+    Several = CopyOnWrite<PartList>(std::move(Parts));
 }
 
 bool Term::isTame() const {
   constexpr size_t MaxParts = 8;
-  return !isInfinite(Constant) && Parts.size() <= MaxParts &&
-         llvm::none_of(Parts,
+  return !isInfinite(Constant) && parts().size() <= MaxParts &&
+         llvm::none_of(parts(),
                        [](const Part &P) { return isInfinite(P.second); });
 }
 
-Term Term::operator+(const Term &Other) const {
-  Term Sum = *this;
-  Sum.Constant = saturate(Constant + Other.Constant);
-  for (const auto &[S, Factor] : Other.Parts) {
-    auto *At = llvm::lower_bound(Sum.Parts, Part(S, INT64_MIN));
-    if (At == Sum.Parts.end() || At->first != S) {
-      Sum.Parts.insert(At, {S, Factor});
-      continue;
-    }
-    At->second = saturate(At->second + Factor);
-    if (At->second == 0)
-      Sum.Parts.erase(At);
+Term Term::plus(const Term &Other, int64_t Factor) const {
+  const int64_t Total = saturate(Constant + multiply(Other.Constant, Factor));
+  if (Other.isConstant() || Factor == 0) {
+    Term Sum = *this;
+    Sum.Constant = Total;
+    return Sum;
   }
-  return Sum;
+  PartList Sum;
+  llvm::ArrayRef<Part> Mine = parts();
+  for (const auto &[S, Theirs] : Other.parts()) {
+    for (; !Mine.empty() && Mine[0].first < S; Mine = Mine.drop_front())
+      Sum.push_back(Mine[0]);
+    int64_t Both = multiply(Theirs, Factor);
+    if (!Mine.empty() && Mine[0].first == S) {
+      Both = saturate(Both + Mine[0].second);
+      Mine = Mine.drop_front();
+    }
+    if (Both != 0)
+      Sum.emplace_back(S, Both);
+  }
+  llvm::append_range(Sum, Mine);
+  return {std::move(Sum), Total};
 }
 
 Term Term::operator*(int64_t Factor) const {
-  if (Factor == 0)
-    return 0;
-  Term Product = *this;
-  Product.Constant = multiply(Constant, Factor);
-  for (Part &P : Product.Parts)
-    P.second = multiply(P.second, Factor);
-  return Product;
+  return Term().plus(*this, Factor);
+}
+
+bool Term::operator<(const Term &Other) const {
+  if (hasPartsOf(Other))
+    return Constant < Other.Constant;
+  const llvm::ArrayRef<Part> Mine = parts();
+  const llvm::ArrayRef<Part> Theirs = Other.parts();
+  return std::lexicographical_compare(Mine.begin(), Mine.end(), Theirs.begin(),
+                                      Theirs.end());
 }
 
 Fact Fact::negated() const {

@@ -2,8 +2,11 @@
 #ifndef CUJIT_ANALYSIS_TERM_H
 #define CUJIT_ANALYSIS_TERM_H
 
+#include "lib/analysis/CopyOnWrite.h"
 #include "lib/ir/IR.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -32,8 +35,12 @@ struct Range {
   bool operator==(Range Other) const {
     return Low == Other.Low && High == Other.High;
   }
-  Range intersect(Range Other) const;
-  Range hull(Range Other) const;
+  Range intersect(Range Other) const {
+    return {std::max(Low, Other.Low), std::min(High, Other.High)};
+  }
+  Range hull(Range Other) const {
+    return {std::min(Low, Other.Low), std::max(High, Other.High)};
+  }
   Range operator+(Range Other) const;
   Range operator*(int64_t Factor) const;
 };
@@ -42,31 +49,61 @@ class Term {
 public:
   using Part = std::pair<Symbol, int64_t>;
 
+  using PartList = llvm::SmallVector<Part, 3>;
+
   Term(int64_t Constant = 0) : Constant(Constant) {}
-  static Term of(Symbol S);
+  static Term of(Symbol S) {
+    Term Result;
+    Result.First = {S, 1};
+    return Result;
+  }
 
   int64_t constant() const { return Constant; }
-  llvm::ArrayRef<Part> parts() const { return Parts; }
-  bool isConstant() const { return Parts.empty(); }
+  /// Sorted by symbol.
+  llvm::ArrayRef<Part> parts() const {
+    if (Several)
+      return *Several;
+    return {&First, static_cast<size_t>(First.second != 0)};
+  }
+  bool isConstant() const { return First.second == 0; }
+  bool hasSeveralParts() const { return static_cast<bool>(Several); }
   /// The symbol, if the term is nothing but that.
-  Symbol asSymbol() const;
-  int64_t coefficient(Symbol S) const;
+  Symbol asSymbol() const {
+    return First.second == 1 && Constant == 0 && !Several ? First.first
+                                                          : NoSymbol;
+  }
+  int64_t coefficient(Symbol S) const {
+    for (const auto &[Which, Factor] : parts())
+      if (Which == S)
+        return Factor;
+    return 0;
+  }
   /// Whether every number in it is small enough to compute with.
   bool isTame() const;
+  /// Whether the two differ in their constants at most.
+  bool hasPartsOf(const Term &Other) const {
+    return First == Other.First &&
+           (Several == Other.Several ||
+            (Several && Other.Several && *Several == *Other.Several));
+  }
 
-  Term operator+(const Term &Other) const;
-  Term operator-(const Term &Other) const { return *this + Other * -1; }
+  Term operator+(const Term &Other) const { return plus(Other, 1); }
+  Term operator-(const Term &Other) const { return plus(Other, -1); }
   Term operator*(int64_t Factor) const;
+  /// Adds \p Other times \p Factor.
+  Term plus(const Term &Other, int64_t Factor) const;
   bool operator==(const Term &Other) const {
-    return Constant == Other.Constant && Parts == Other.Parts;
+    return hasPartsOf(Other) && Constant == Other.Constant;
   }
   bool operator!=(const Term &Other) const { return !(*this == Other); }
-  bool operator<(const Term &Other) const {
-    return std::tie(Parts, Constant) < std::tie(Other.Parts, Other.Constant);
-  }
+  bool operator<(const Term &Other) const;
 
 private:
-  llvm::SmallVector<Part, 1> Parts; ///< Sorted by symbol.
+  Term(PartList Parts, int64_t Constant);
+
+  Part First{NoSymbol, 0}; ///< Its factor is zero in a constant.
+  /// All the parts, if there is more than one.
+  CopyOnWrite<PartList> Several;
   int64_t Constant;
 };
 
@@ -96,7 +133,10 @@ struct Fact {
   auto key() const {
     return std::tie(Subject, Outside, Within.Low, Within.High);
   }
-  bool operator==(const Fact &Other) const { return key() == Other.key(); }
+  bool operator==(const Fact &Other) const {
+    return Subject == Other.Subject && Within == Other.Within &&
+           Outside == Other.Outside;
+  }
   bool operator<(const Fact &Other) const { return key() < Other.key(); }
 };
 

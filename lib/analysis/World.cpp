@@ -11,6 +11,39 @@ World::World() : Symbols(MinorVersion + 1), Identities(1) {
   }
 }
 
+SymbolInfo &World::editInfo(Symbol S) {
+  if (S < MarkedSymbols)
+    Edits.emplace_back(S, Symbols[S]);
+  return Symbols[S];
+}
+
+World::Age World::mark() {
+  MarkedSymbols = Symbols.size();
+  return {Symbols.size(), Identities.size(), Written.size(), Edits.size()};
+}
+
+template <typename Map> static void forgetFrom(size_t First, Map &Names) {
+  for (auto Next = Names.begin(); Next != Names.end();)
+    if (const auto Each = Next++; Each->second >= First)
+      Names.erase(Each);
+}
+
+void World::rewind(const Age &Then) {
+  for (; Edits.size() > Then.Edits; Edits.pop_back())
+    Symbols[Edits.back().first] = std::move(Edits.back().second);
+  Symbols.resize(MarkedSymbols = Then.Symbols);
+  for (; Identities.size() > Then.Objects; Identities.pop_back())
+    if (const ObjectId Parent = Identities.back().Parent)
+      Identities[Parent].Fields.pop_back();
+  Written.resize(Then.Written);
+  forgetFrom(Then.Symbols, SymbolNames);
+  forgetFrom(Then.Symbols, PureResults);
+  forgetFrom(Then.Symbols, Tests);
+  forgetFrom(Then.Objects, ObjectNames);
+  forgetFrom(Then.Objects, Pointees);
+  forgetFrom(Then.Objects, Globals);
+}
+
 Symbol World::freshSymbol(SymbolInfo Info) {
   Symbols.push_back(std::move(Info));
   return Symbols.size() - 1;
@@ -22,7 +55,7 @@ Symbol World::symbol(const Key &Name, const SymbolInfo &Info) {
     Named = freshSymbol(Info);
   for (const Symbol Source : Info.Sources)
     if (!llvm::is_contained(Symbols[Named].Sources, Source))
-      Symbols[Named].Sources.push_back(Source);
+      editInfo(Named).Sources.push_back(Source);
   return Named;
 }
 
@@ -61,7 +94,7 @@ ObjectId World::addLazy(Identity Added, bool External) {
   Start.External = External;
   Start.HasUnlistedItems = true;
   Start.SameAs = Added.Pointer;
-  Added.Initial = std::make_shared<Object>(std::move(Start));
+  Added.Initial = CopyOnWrite(std::move(Start));
   Identities.push_back(std::move(Added));
   return Identities.size() - 1;
 }

@@ -23,7 +23,8 @@ public:
 
   World();
 
-  SymbolInfo &info(Symbol S) { return Symbols[S]; }
+  const SymbolInfo &info(Symbol S) const { return Symbols[S]; }
+  SymbolInfo &editInfo(Symbol S);
   const SymbolTable &symbols() const { return Symbols; }
   Symbol freshSymbol(SymbolInfo Info = {});
   /// The symbol called \p Name; \p Info describes it if it is new.
@@ -47,7 +48,7 @@ public:
 
   struct Identity {
     /// For objects that exist before any path touches them, how they start.
-    std::shared_ptr<const Object> Initial;
+    CopyOnWrite<Object> Initial;
     /// Where the unknown values that it holds come from.
     Origin From = Origin::Unknown;
     Symbol Pointer = NoSymbol;
@@ -60,6 +61,17 @@ public:
 
   const Activation *activation(const Activation *Caller, const ir::Op *CallSite,
                                unsigned Tick, const ir::Function &Fn);
+
+  /// How much the world held at some time.
+  struct Age {
+    size_t Symbols = 0;
+    size_t Objects = 0;
+    size_t Written = 0;
+    size_t Edits = 0;
+  };
+  Age mark();
+  /// Undoes all since \p Then. Later marks, and paths made since, become void.
+  void rewind(const Age &Then);
 
   /// Every object written so far, in order; loops widen what they wrote.
   std::vector<ObjectId> Written;
@@ -78,6 +90,9 @@ private:
   llvm::StringMap<Symbol> PureResults;
   std::map<Fact, Symbol> Tests;
   std::map<Key, Activation> Activations;
+  /// What the first MarkedSymbols symbols were before each edit.
+  std::vector<std::pair<Symbol, SymbolInfo>> Edits;
+  size_t MarkedSymbols = 0;
 };
 
 } // namespace cujit::analysis
