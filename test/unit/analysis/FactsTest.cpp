@@ -152,7 +152,7 @@ public:
         assign(Arm);
       if (Depth && between(0, 1))
         fork(Arm, Depth - 1);
-      addPath(Joined, Arm.Abstract);
+      addPath(Joined, State(Arm.Abstract));
       llvm::append_range(Both, Arm.Concrete);
     }
     ASSERT_LE(Joined.size(), 1U);
@@ -280,7 +280,7 @@ TEST(Joins, KeepAValueCorrelatedWithItsCondition) {
     State Arm(Shared);
     ASSERT_TRUE(Arm.Known.assume(Fact::equal(Flag, Set)));
     writeRegister(Arm, 0, 2, Value::number(10 + 5 * Set));
-    addPath(Paths, Arm);
+    addPath(Paths, State(Arm));
   }
   ASSERT_EQ(Paths.size(), 1U);
   const Term Merged = readRegister(Paths[0], 0, 2).Amount;
