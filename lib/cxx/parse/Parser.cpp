@@ -10,7 +10,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "llvm/Support/TimeProfiler.h"
 
 using namespace clang;
 
@@ -45,21 +44,8 @@ bool ParsedFile::State::run(InvocationRef Invocation, FileSystemRef Files) {
     return false;
   Preprocessor &PP = Instance->getPreprocessor();
   PP.addPPCallbacks(watchPreprocessor(PP, Given.Macros, Seen));
-  const char *TT = getenv("TT");
-  if (TT)
-    llvm::timeTraceProfilerInitialize(2000, "x");
-  const auto T0 = std::clock();
   if (llvm::errorToBool(Action.Execute()))
     return false;
-  if (getenv("TP"))
-    llvm::errs() << "PARSE " << (std::clock() - T0) / 1000 << " " << Given.Path
-                 << "\n";
-  if (TT) {
-    static int N;
-    llvm::consumeError(
-        llvm::timeTraceProfilerWrite(TT + std::to_string(N++) + ".json", ""));
-    llvm::timeTraceProfilerCleanup();
-  }
   // Walking the whole unit would load every precompiled declaration.
   Instance->getASTContext().setTraversalScope(Action.userDecls());
   return true;

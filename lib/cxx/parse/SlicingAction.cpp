@@ -87,15 +87,7 @@ void SlicingAction::ExecuteAction() {
   Interest Sought{File.Names, {}, IsSystem, IsChecked};
   for (const std::string &Name : File.Wanted)
     Sought.Wanted.push_back(PP.getIdentifierInfo(Name));
-  const auto T0 = std::clock();
-  auto All = preprocess(PP);
-  const auto T1 = std::clock();
-  Kept = sliceOf(All, Sought);
-  if (getenv("TP"))
-    llvm::errs() << "PP " + std::to_string((T1 - T0) / 1000) + " slice " +
-                        std::to_string((std::clock() - T1) / 1000) +
-                        " tokens " + std::to_string(All.size()) + "->" +
-                        std::to_string(Kept.Tokens.size()) + " ";
+  Kept = sliceOf(preprocess(PP), Sought);
   // The parser may look a few tokens past the end.
   Kept.Tokens.insert(Kept.Tokens.end(), 8, Token(Kept.Tokens.back()));
   PP.EnterTokenStream(Kept.Tokens, /*DisableMacroExpansion=*/true,

@@ -78,7 +78,8 @@ ArrayRef<Token> Seeder::codeOf(const Piece &Each) const {
 }
 
 Seeder::Meaning Seeder::meaningOf(const Token &Word) {
-  if (Word.is(tok::string_literal))
+  // The text of a precompiled macro's literal is not at hand.
+  if (Word.is(tok::string_literal) && Word.getLiteralData())
     return api::findFunction(
                StringRef(Word.getLiteralData(), Word.getLength()).trim('"'))
                ? Meaning::Api

@@ -5,7 +5,6 @@
 #include "clang/Basic/IdentifierTable.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/raw_ostream.h"
 #include <array>
 #include <set>
 
@@ -19,7 +18,7 @@ namespace cujit::cxx {
 /// No body is parsed this far from a seed. An alias or a field is a step too.
 static constexpr unsigned Far = MaxHelperDepth + 2;
 /// Beyond this, the bodies in other files are parsed up to a number of tokens.
-static unsigned NearSteps = getenv("HOPS") ? atoi(getenv("HOPS")) : 2;
+static constexpr unsigned NearSteps = 2;
 static constexpr unsigned MostFarTokens = 2000;
 /// The analysis enters no helper of more tokens.
 static constexpr unsigned LargestHelper = 12000;
@@ -64,6 +63,8 @@ private:
 
   const Name &about(Identifier Word) const;
   ArrayRef<Token> headOf(const Piece &Each) const;
+  void indexScopes(const Piece &Class);
+  llvm::SmallVector<Identifier, 0> argumentTypes(const Piece &Each) const;
   void index(unsigned Index);
   bool comesWithClass(const Piece &Member) const;
   unsigned stepsTo(unsigned Index) const;
@@ -88,18 +89,13 @@ private:
   unsigned FarTokens = 0;
   /// Each class with the name of each of its members.
   llvm::DenseSet<std::pair<Identifier, Identifier>> Members;
-
-public:
-  std::vector<unsigned> Why;
-  unsigned Now = ~0U;
-  void dump() const;
 };
 
 } // namespace
 
 Slicer::Slicer(ArrayRef<Token> Tokens, const Interest &Sought)
     : Tokens(Tokens), Sought(Sought), Pieces(cutIntoPieces(Tokens)),
-      Fates(Pieces.size()), Why(Pieces.size()) {
+      Fates(Pieces.size()) {
   for (const Piece &Each : Pieces) {
     if (Each.Is == Piece::Class)
       Names[Each.Names.front()].IsClass = true;
@@ -126,39 +122,57 @@ ArrayRef<Token> Slicer::headOf(const Piece &Each) const {
       Each.Begin, (Each.InnerBegin ? Each.InnerBegin : Each.End) - Each.Begin);
 }
 
+void Slicer::indexScopes(const Piece &Class) {
+  Name &Own = Names[Class.Names.front()];
+  if (Class.Parent != Piece::None)
+    Own.Scopes.push_back(Pieces[Class.Parent].Names.front());
+  for (const Token &Word : headOf(Class))
+    if (const Identifier Base = identifierIn(Word);
+        Base != Class.Names.front() &&
+        (about(Base).IsType || about(Base).IsClass))
+      Own.Scopes.push_back(Base);
+}
+
+/// The classes among the arguments of a specialisation or a function.
+llvm::SmallVector<Identifier, 0>
+Slicer::argumentTypes(const Piece &Each) const {
+  const ArrayRef<Token> Before =
+      headOf(Each).take_until([&](const Token &Word) {
+        return Each.IsOperator ? Word.is(tok::kw_operator)
+                               : identifierIn(Word) == Each.Names.front();
+      });
+  auto IsTemplateParameter = [&](Identifier Type) {
+    return llvm::any_of(Before, [&](const Token &Word) {
+      return identifierIn(Word) == Type &&
+             (&Word)[1].isOneOf(tok::comma, tok::greater, tok::equal);
+    });
+  };
+  llvm::SmallVector<Identifier, 0> Types;
+  for (unsigned At = Each.Begin + Before.size() + 1;
+       At < Each.Begin + headOf(Each).size() && Tokens[At].isNot(tok::colon);
+       ++At)
+    if (const Identifier Type = identifierIn(Tokens[At]);
+        about(Type).IsType && !about(Type).IsAlias &&
+        !IsTemplateParameter(Type) &&
+        spellingOf(Tokens, At, Each.Is != Piece::Class) != Spelling::Declarator)
+      Types.push_back(Type);
+  return Types;
+}
+
 void Slicer::index(unsigned Index) {
   const Piece &Each = Pieces[Index];
   const bool IsMember = Each.Parent != Piece::None || about(Each.Owner).IsClass;
-  if (Each.Is == Piece::Class) {
-    Name &Own = Names[Each.Names.front()];
-    if (Each.Parent != Piece::None)
-      Own.Scopes.push_back(Pieces[Each.Parent].Names.front());
-    for (const Token &Word : headOf(Each))
-      if (identifierIn(Word) != Each.Names.front() &&
-          (about(identifierIn(Word)).IsType ||
-           about(identifierIn(Word)).IsClass))
-        Own.Scopes.push_back(identifierIn(Word));
-  }
+  if (Each.Is == Piece::Class)
+    indexScopes(Each);
   if (Each.Parent != Piece::None)
     for (const Identifier Word : Each.Names)
       Members.insert({Pieces[Each.Parent].Names.front(), Word});
-
   // These are found through the classes of their arguments.
   auto &Types = Fates[Index].Types;
-  const bool IsSpecialClass = Each.Is == Piece::Class && Each.IsSpecialisation;
-  if (IsSpecialClass ||
+  if ((Each.Is == Piece::Class && Each.IsSpecialisation) ||
       (!IsMember &&
-       (Each.IsOperator || llvm::any_of(Each.Names, isCustomisation)))) {
-    const auto Arguments = headOf(Each).drop_until([&](const Token &Word) {
-      return Each.IsOperator ? Word.is(tok::kw_operator)
-                             : identifierIn(Word) == Each.Names.front();
-    });
-    for (const Token &Word : Arguments.drop_front().take_until(
-             [](const Token &Word) { return Word.is(tok::colon); }))
-      if (about(identifierIn(Word)).IsType &&
-          !about(identifierIn(Word)).IsAlias)
-        Types.push_back(identifierIn(Word));
-  }
+       (Each.IsOperator || llvm::any_of(Each.Names, isCustomisation))))
+    Types = argumentTypes(Each);
   for (const Identifier Word :
        llvm::concat<const Identifier>(Each.Names, Types))
     Names[Word].Pieces.push_back(Index);
@@ -263,7 +277,6 @@ void Slicer::keep(unsigned Index, unsigned Steps) {
     return;
   Waiting.erase({Own.Steps, Index});
   Own.Steps = Steps;
-  Why[Index] = Now;
   Waiting.emplace(Steps, Index);
 }
 
@@ -294,14 +307,15 @@ void Slicer::use(const Piece &User, unsigned Begin, unsigned End,
   const bool InHead = Begin == User.Begin;
   const bool InSignature =
       InHead && (User.Is == Piece::Function || User.Is == Piece::Implicit);
-  const Identifier Class =
-      User.Is == Piece::Class ? User.Names.front() : User.Owner;
-  // The class around a piece that was not cut up is not known.
-  const bool SeesAnyMember =
-      User.Is == Piece::Unnamed ||
-      derivesClass(
-          Tokens.slice(Begin, End - Begin)
-              .drop_front(InHead && User.Is == Piece::Class ? End - Begin : 0));
+  Identifier Class = User.Owner;
+  if (User.Is == Piece::Class)
+    Class = User.Names.front();
+  else if (User.Parent != Piece::None)
+    Class = Pieces[User.Parent].Names.front();
+  // Nothing is known of a class that was not cut into its members.
+  const bool SeesAnyMember = User.Is == Piece::Unnamed ||
+                             (User.Is != Piece::Class &&
+                              derivesClass(Tokens.slice(Begin, End - Begin)));
   for (unsigned At = Begin; At < End; ++At) {
     const Identifier Word = identifierIn(Tokens[At]);
     const Name &Used = about(Word);
@@ -367,13 +381,15 @@ void Slicer::visitMembers(unsigned Class) {
 void Slicer::visit(unsigned Index) {
   const Piece &Each = Pieces[Index];
   const unsigned Steps = Fates[Index].Steps;
-  Now = Index;
   if (Each.Is == Piece::Frame)
     return;
   if (Each.Parent != Piece::None &&
       (Steps == 0 || Fates[Each.Parent].Steps == Unreached))
     keep(Each.Parent, Steps + 1);
   use(Each, Each.Begin, Each.Begin + headOf(Each).size(), Steps + 1);
+  // Its class must declare it.
+  if (Each.isConstructor() && Each.Parent == Piece::None)
+    use(Each.Owner, Object, Far);
   Fates[Index].ParsesBody = Each.hasBody() && wantsBody(Index);
   if (Fates[Index].ParsesBody)
     use(Each, Each.InnerBegin, Each.InnerEnd, Steps + 1);
@@ -419,33 +435,9 @@ Slice Slicer::kept() const {
   return Result;
 }
 
-void Slicer::dump() const {
-  std::string S;
-  llvm::raw_string_ostream OS(S);
-  auto Nm = [&](unsigned I) {
-    if (I == ~0U)
-      return std::string("-");
-    const Piece &P = Pieces[I];
-    std::string R = P.Owner ? P.Owner->getName().str() + "::" : "";
-    for (auto N : ArrayRef(P.Names).take_front(3))
-      R += N->getName().str() + ",";
-    return R + (P.IsOperator ? "op" : "");
-  };
-  for (const auto &[I, P] : llvm::enumerate(Pieces))
-    if (Fates[I].Steps != Unreached && P.Is != Piece::Frame &&
-        !Sought.IsSystem(Tokens[P.End - 1]))
-      OS << "K " << Fates[I].Steps << " " << "FUfICTVdNA"[P.Is]
-         << (Fates[I].ParsesBody ? "B" : "-") << (P.HidesLayout ? "h" : "")
-         << " " << P.End - P.Begin << " " << Nm(I) << " <- " << Nm(Why[I])
-         << "\n";
-  llvm::errs() << S;
-}
-
 Slice sliceOf(ArrayRef<Token> Tokens, const Interest &Sought) {
   Slicer Cut(Tokens.drop_back(), Sought);
   Cut.reachFromSeeds();
-  if (getenv("DS"))
-    Cut.dump();
   Slice Result = Cut.kept();
   Result.Tokens.push_back(Tokens.back());
   return Result;
