@@ -36,9 +36,9 @@ private:
 class HeaderFileSystem final : public vfs::ProxyFileSystem {
 public:
   HeaderFileSystem(const llvm::StringMap<std::string> &Unsaved,
-                   HeaderFinder Find)
+                   HeaderFinder Find, std::string Prelude)
       : ProxyFileSystem(vfs::getRealFileSystem()), Unsaved(Unsaved),
-        Find(std::move(Find)) {
+        Find(std::move(Find)), Prelude(std::move(Prelude)) {
     for (const BuiltinHeader &Header : builtinHeaders())
       Made[(BuiltinFolder + "/" + Header.Name).str()] = Header.Text;
     for (const StringRef Path : Unsaved.keys())
@@ -56,6 +56,7 @@ private:
   const llvm::StringMap<std::string> &Unsaved;
   llvm::StringSet<> UnsavedFolders;
   HeaderFinder Find;
+  std::string Prelude;
   llvm::StringMap<std::string> Made; ///< Empty where there is no such file.
 };
 
@@ -115,6 +116,9 @@ static bool isArchivedFolder(StringRef Path) {
 
 ErrorOr<vfs::Status> HeaderFileSystem::status(const Twine &Spelling) {
   const std::string Path = Spelling.str();
+  if (!Prelude.empty() &&
+      (Path == Prelude || Path == llvm::sys::path::parent_path(Prelude)))
+    return ProxyFileSystem::status(Path);
   if (const std::optional<StringRef> Text = textOf(Path))
     return madeUpStatus(Path, fs::file_type::regular_file, *Text);
   if (isMadeUp(Path) || isArchivedFolder(Path))
@@ -131,6 +135,8 @@ ErrorOr<vfs::Status> HeaderFileSystem::status(const Twine &Spelling) {
 ErrorOr<std::unique_ptr<vfs::File>>
 HeaderFileSystem::openFileForRead(const Twine &Spelling) {
   const std::string Path = Spelling.str();
+  if (Path == Prelude)
+    return ProxyFileSystem::openFileForRead(Path);
   if (const std::optional<StringRef> Text = textOf(Path))
     return std::make_unique<TextFile>(
         madeUpStatus(Path, fs::file_type::regular_file, *Text),
@@ -150,8 +156,9 @@ HeaderFileSystem::openFileForRead(const Twine &Spelling) {
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem>
 makeHeaderFileSystem(const llvm::StringMap<std::string> &Unsaved,
-                     HeaderFinder Find) {
-  return llvm::makeIntrusiveRefCnt<HeaderFileSystem>(Unsaved, std::move(Find));
+                     HeaderFinder Find, std::string Prelude) {
+  return llvm::makeIntrusiveRefCnt<HeaderFileSystem>(Unsaved, std::move(Find),
+                                                     std::move(Prelude));
 }
 
 } // namespace cujit::cxx

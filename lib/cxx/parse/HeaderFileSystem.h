@@ -17,10 +17,11 @@ inline constexpr llvm::StringRef InferredFolder = "/cujit-inferred";
 using HeaderFinder = std::function<std::string(llvm::StringRef Name)>;
 
 /// The disk, less its pipes and devices, plus archives, \p Unsaved and the two
-/// folders above. \p Unsaved must outlive the result.
+/// folders above. \p Unsaved must outlive the result. All that is asked of it
+/// enters the footprint, but for \p Prelude.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 makeHeaderFileSystem(const llvm::StringMap<std::string> &Unsaved,
-                     HeaderFinder Find);
+                     HeaderFinder Find, std::string Prelude = "");
 
 } // namespace cujit::cxx
 

@@ -186,7 +186,8 @@ void ParsedFile::printProblems(raw_ostream &OS) const {
 
 /// A header of the system or the toolkit beats the project's of the same name.
 static FileSystemRef filesFor(const Input &File, const Environment &Host,
-                              const CompilerInvocation &Invocation) {
+                              const CompilerInvocation &Invocation,
+                              const std::string &Prelude) {
   auto Find = [Folders = systemFolders(Invocation),
                InProject = File.FindHeader](StringRef Name) -> std::string {
     auto IsNamed = [&](const BuiltinHeader &Own) { return Own.Name == Name; };
@@ -198,7 +199,7 @@ static FileSystemRef filesFor(const Input &File, const Environment &Host,
       return "";
     return InProject(Name);
   };
-  return makeHeaderFileSystem(Host.Unsaved, std::move(Find));
+  return makeHeaderFileSystem(Host.Unsaved, std::move(Find), Prelude);
 }
 
 llvm::Expected<std::unique_ptr<ParsedFile>> parse(const Input &File,
@@ -208,7 +209,6 @@ llvm::Expected<std::unique_ptr<ParsedFile>> parse(const Input &File,
     return Made.takeError();
   CompilerInvocation &Invocation = **Made;
   Invocation.getFileSystemOpts().WorkingDir = File.Folder;
-  FileSystemRef Files = filesFor(File, Host, Invocation);
 
   PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
   const std::string Prelude = precompiledPrelude(File, Host.CacheFolder);
@@ -221,7 +221,7 @@ llvm::Expected<std::unique_ptr<ParsedFile>> parse(const Input &File,
 
   auto Parsed = std::make_unique<ParsedFile::State>();
   Parsed->Given = File;
-  if (Parsed->run(std::move(*Made), std::move(Files)))
+  if (Parsed->run(*Made, filesFor(File, Host, Invocation, Prelude)))
     return std::make_unique<ParsedFile>(std::move(Parsed));
   if (Prelude.empty())
     return llvm::createStringError("Clang could not start on this file");
