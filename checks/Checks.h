@@ -25,6 +25,10 @@ struct Options {
   /// Suppressed findings are reported with that mark and get no fix. It is
   /// asked for each call, or use of a macro, that has the fault.
   std::function<bool(const Finding &, const ir::Span &Whole)> IsSuppressed;
+  /// If valid, only the functions that end in it are analysed, each alone.
+  ir::Span Only;
+  /// Those have callers, which were not lowered and may overrule a finding.
+  bool OnlyHasCallers = false;
 };
 
 /// Analyses the code once for all checks, and proposes fixes for fix::mend to

@@ -38,6 +38,10 @@ public:
 
   /// The roots whose retrievals only a caller can decide, with none in view.
   std::vector<const ir::Function *> awaitingCallers() const;
+  /// Leaves to its callers whatever they could overrule in that root.
+  void assumeCallers(const ir::Function &Fn) {
+    SeenFromCaller.push_back(Fn.Where);
+  }
   Report finish();
 
 private:

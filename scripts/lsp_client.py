@@ -11,10 +11,16 @@ from pathlib import Path
 from typing import Any
 
 PATIENCE_SECONDS = 120
+EVERYWHERE = {
+    "start": {"line": 0, "character": 0},
+    "end": {"line": 999_999, "character": 0},
+}
 
 
 class Client:
-    def __init__(self, tool: Path, *flags: str, capabilities: Any = None) -> None:
+    def __init__(
+        self, tool: Path, *flags: str, capabilities: Any = None, start: bool = True
+    ) -> None:
         self.process = subprocess.Popen(
             [tool, "--lsp", *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
@@ -25,8 +31,9 @@ class Client:
         self.last_id = 0
         self.versions: dict[Path, int] = {}
         self.published: list[Any] = []
-        self.request("initialize", {"capabilities": capabilities or {}})
-        self.notify("initialized", {})
+        if start:
+            self.request("initialize", {"capabilities": capabilities or {}})
+            self.notify("initialized", {})
 
     def __enter__(self) -> Client:
         return self
@@ -81,13 +88,24 @@ class Client:
             change = {"textDocument": document, "contentChanges": [{"text": text}]}
             self.notify("textDocument/didChange", change)
 
-    def next_diagnostics(self, path: Path) -> Any:
-        """Waits until the server publishes for the document's current version."""
-        wanted = (path.as_uri(), self.versions[path])
+    def diagnostics_of(self, uri: str, version: int) -> Any:
+        """Waits until the server publishes for that version."""
         while True:
             params = self.receive().get("params", {})
-            if (params.get("uri"), params.get("version")) == wanted:
+            if (params.get("uri"), params.get("version")) == (uri, version):
                 return params["diagnostics"]
+
+    def next_diagnostics(self, path: Path) -> Any:
+        return self.diagnostics_of(path.as_uri(), self.versions[path])
+
+    def actions(self, uri: str, selection: Any = EVERYWHERE, **context: Any) -> Any:
+        """Its answer waits for the whole check of the document."""
+        params = {
+            "textDocument": {"uri": uri},
+            "range": selection,
+            "context": {"diagnostics": [], **context},
+        }
+        return self.request("textDocument/codeAction", params)["result"]
 
     def check(self, path: Path, text: str) -> Any:
         self.set_text(path, text)

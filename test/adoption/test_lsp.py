@@ -6,14 +6,10 @@ import signal
 from pathlib import Path
 
 import pytest
-from lsp_client import Client
+from lsp_client import EVERYWHERE, Client
 from support import TOOL, findings, run, sample
 
 LANGUAGES = ["jit.c", "jit.cpp", "jit.py", "jit.pyx", "jit.ipynb"]
-EVERYWHERE = {
-    "start": {"line": 0, "character": 0},
-    "end": {"line": 999, "character": 0},
-}
 
 
 @pytest.fixture
@@ -27,12 +23,9 @@ def codes(diagnostics):
 
 
 def actions(client, path, selection=EVERYWHERE, **context):
-    params = {
-        "textDocument": {"uri": path.as_uri()},
-        "range": selection,
-        "context": {"diagnostics": [], **context},
-    }
-    return client.request("textDocument/codeAction", params)["result"]
+    """Those that mend."""
+    offered = client.actions(path.as_uri(), selection, **context)
+    return [each for each in offered if not each["title"].startswith("Suppress")]
 
 
 @pytest.mark.parametrize("name", LANGUAGES)
@@ -204,8 +197,8 @@ def test_a_helper_that_is_only_in_the_editor_is_found(helped):
 def test_unsaved_helpers_outlast_a_crash(client, helped):
     assert helped.check() == []
     assert helped.after_typing(helped.faulty) == SHORT
-    (worker,) = run("pgrep", "-P", client.process.pid).stdout.split()
-    os.kill(int(worker), signal.SIGKILL)
+    for worker in run("pgrep", "-P", client.process.pid).stdout.split():
+        os.kill(int(worker), signal.SIGKILL)
     helped.check()
     assert helped.check() == SHORT
 
@@ -252,16 +245,40 @@ def test_closing_clears_diagnostics(client, tmp_path):
 def test_bad_messages_are_refused_and_the_server_goes_on(client, tmp_path):
     client.send(b"{not json")
     client.notify("textDocument/didOpen", {"textDocument": {"uri": "untitled:1"}})
-    assert client.request("textDocument/hover", {})["error"]["code"] == -32601
+    assert client.request("textDocument/rename", {})["error"]["code"] == -32601
     assert client.request("textDocument/codeAction", {})["error"]["code"] == -32602
     assert client.check(tmp_path / "notes.txt", sample("jit.py")) == []
     assert client.check(tmp_path / "jit.py", sample("jit.py"))
 
 
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [(b"[]", -32600), (b"[" * 200_000, -32700), (b"{not", -32700), (b"{}", -32600)],
+    ids=["empty list", "deep", "broken", "no method"],
+)
+def test_a_body_that_is_no_message_gets_an_error(client, body, code, tmp_path):
+    client.send(body)
+    answer = client.receive()
+    assert (answer["id"], answer["error"]["code"]) == (None, code)
+    assert client.check(tmp_path / "jit.py", sample("jit.py") + "#" + "[" * 999)
+
+
+def test_requests_are_refused_before_initialize_and_after_shutdown(tmp_path):
+    with Client(TOOL, start=False) as client:
+        client.set_text(tmp_path / "jit.py", sample("jit.py"))
+        assert client.request("shutdown", None)["error"]["code"] == -32002
+        assert "result" in client.request("initialize", {})
+        assert client.request("initialize", {})["error"]["code"] == -32600
+        assert actions(client, tmp_path / "jit.py") == []
+        assert client.request("shutdown", None)["result"] is None
+        assert client.request("textDocument/hover", {})["error"]["code"] == -32600
+        client.notify("exit", None)
+        assert client.process.wait(60) == 0
+
+
 def test_exits_with_0_only_after_shutdown(client):
-    assert client.request("shutdown", None)["result"] is None
     client.notify("exit", None)
-    assert client.process.wait(60) == 0
+    assert client.process.wait(60) == 1
     with Client(TOOL) as abandoned:
         abandoned.input.close()
         assert abandoned.process.wait(60) == 2

@@ -27,8 +27,9 @@ struct Enclosure {
 
 class FileCheck final : public ir::Workspace {
 public:
-  FileCheck(SharedInputs &Shared, const std::string &Path, Language Kind)
-      : Shared(Shared), Path(Path), Kind(Kind),
+  FileCheck(SharedInputs &Shared, const std::string &Path, Language Kind,
+            Editing *Editor)
+      : Shared(Shared), Path(Path), Kind(Kind), Editor(Editor),
         Settings(Shared.settingsFor(Path)), Suppressed(Shared),
         Again(Shared, Path, Kind, [this](const fix::Lowered &Code) {
           Suppressed.clear();
@@ -52,7 +53,9 @@ public:
 private:
   std::unique_ptr<ir::Unit> lowerOther(StringRef Other,
                                        ArrayRef<std::string> Wanted);
-  Report analyse(const fix::Lowered &Code);
+  Report analyse(const fix::Lowered &Code, checks::Options Options = {});
+  void noteMistakes(const std::vector<std::string> &Messages);
+  llvm::Error checkFocus();
   void record(const fix::Lowered &Code, std::optional<cxx::Input> Parse);
   void record(const cxx::ParsedFile &Parsed);
   void checkMacroUsers(const cxx::TokenScan &Header);
@@ -60,6 +63,7 @@ private:
   SharedInputs &Shared;
   const std::string &Path;
   Language Kind;
+  Editing *Editor;
   const tidy::Settings &Settings;
   Suppressions Suppressed;
   Merger Merged;
@@ -70,8 +74,7 @@ private:
 
 } // namespace
 
-Report FileCheck::analyse(const fix::Lowered &Code) {
-  checks::Options Options;
+Report FileCheck::analyse(const fix::Lowered &Code, checks::Options Options) {
   Options.Enabled = Settings.Enabled;
   Options.Strict = Settings.Strict;
   Options.IsSuppressed = [&](const Finding &Found, const ir::Span &Whole) {
@@ -98,6 +101,9 @@ void FileCheck::record(const fix::Lowered &Code,
   if (Shared.options().DumpIr)
     dump(*Code.Unit);
   Report Found = analyse(Code);
+  if (Editor && Parse)
+    for (const ir::Function &Each : Code.Unit->functions())
+      Editor->Learnt.Operations += Each.Size;
   for (const Site &Each : Found.Sites)
     Called.insert(Each.Api);
   Again.add(Found, Code.Diagnostics, std::move(Parse));
@@ -106,6 +112,49 @@ void FileCheck::record(const fix::Lowered &Code,
 
 void FileCheck::record(const cxx::ParsedFile &Parsed) {
   record(Parsed.lower(), Parsed.input());
+  if (!Editor)
+    return;
+  Editor->Parses.push_back(Parsed.input());
+  noteMistakes(Parsed.mistakesIn(Path));
+}
+
+/// Each parse of a file repeats most of its errors.
+void FileCheck::noteMistakes(const std::vector<std::string> &Messages) {
+  std::vector<std::string> &Known = Editor->Learnt.Mistakes;
+  const std::multiset<std::string> New(Messages.begin(), Messages.end());
+  const std::vector<std::string> Old = std::exchange(Known, {});
+  std::set_union(Old.begin(), Old.end(), New.begin(), New.end(),
+                 std::back_inserter(Known));
+}
+
+llvm::Error FileCheck::checkFocus() {
+  std::vector<cxx::Input> &Parses = Editor->Parses;
+  for (auto Next = Parses.begin(); Next != Parses.end(); ++Next) {
+    cxx::Input Narrow = *Next;
+    Narrow.Focus = Editor->Focus;
+    auto Parsed = cxx::parse(Narrow, Shared.environment());
+    if (!Parsed)
+      return Parsed.takeError();
+    const auto Function = (*Parsed)->focused();
+    if (!Function && (*Parsed)->reached(Path, *Editor->Focus))
+      break;
+    if (!Function)
+      continue;
+    // The next edit is likely to lie in the same #if arm.
+    std::rotate(Parses.begin(), Next, std::next(Next));
+    checks::Options Only;
+    Only.Only = {Path, Function->Parts.front().Begin,
+                 Function->Parts.back().End};
+    Only.OnlyHasCallers = Function->HasCallers;
+    Report Found = analyse((*Parsed)->lower(), Only);
+    for (Finding &Each : Found.Findings)
+      Each.Repair.reset();
+    Merged.add(std::move(Found));
+    noteMistakes((*Parsed)->mistakesIn(Path));
+    Editor->Learnt.Covered = Function->Parts;
+    break;
+  }
+  return llvm::Error::success();
 }
 
 std::shared_ptr<const ir::Unit> FileCheck::load(StringRef Other,
@@ -145,6 +194,8 @@ llvm::Error FileCheck::checkPython(StringRef Text, Enclosure Within) {
       python::lower(Path, Text, dialectOf(Kind), Settings.Names, NamesApi);
   if (!Code)
     return Code.takeError();
+  if (Editor)
+    noteMistakes(Code->Diagnostics);
   if (!NamesApi && !Code->FindLaunches)
     return llvm::Error::success();
   record(*Code, std::nullopt);
@@ -190,6 +241,8 @@ void FileCheck::checkMacroUsers(const cxx::TokenScan &Header) {
 }
 
 llvm::Error FileCheck::checkCxx(const std::string &Text) {
+  if (Editor && Editor->Focus)
+    return checkFocus();
   CxxFile File(Shared, Path, Text, Settings.Names, {});
   if (!File.tokens().touchesApi())
     return llvm::Error::success();
@@ -197,7 +250,7 @@ llvm::Error FileCheck::checkCxx(const std::string &Text) {
     record(Parsed);
     return true;
   });
-  if (Kind == Language::Header && !Shared.options().IsEditing)
+  if (Kind == Language::Header && !Editor)
     checkMacroUsers(File.tokens());
   Merged.add({{}, File.retrievalSites(Called), {}});
   return Problem;
@@ -219,7 +272,7 @@ Report FileCheck::finish() {
 }
 
 static Report checkText(SharedInputs &Shared, const std::string &Path,
-                        Enclosure Within) {
+                        Editing *Editor, Enclosure Within) {
   auto Failure = [&](llvm::Error Why) {
     return FileError{Path, llvm::toString(std::move(Why))};
   };
@@ -253,7 +306,7 @@ static Report checkText(SharedInputs &Shared, const std::string &Path,
     Within = {&*Book, 0};
   }
 
-  FileCheck Check(Shared, Path, *Kind);
+  FileCheck Check(Shared, Path, *Kind, Editor);
   llvm::Error Problem = isPythonFamily(*Kind) ? Check.checkPython(*Text, Within)
                                               : Check.checkCxx(*Text);
   Report Result = Check.finish();
@@ -265,13 +318,14 @@ static Report checkText(SharedInputs &Shared, const std::string &Path,
   Merged.add(std::move(Result));
   Merged.add(checkMagicCells(
       Shared, Path, *Book, [&](const std::string &File, unsigned Begin) {
-        return checkText(Shared, File, {Within.Book, Begin});
+        return checkText(Shared, File, nullptr, {Within.Book, Begin});
       }));
   return Merged.take();
 }
 
-Report checkFile(SharedInputs &Shared, const std::string &Path) {
-  return checkText(Shared, Path, {});
+Report checkFile(SharedInputs &Shared, const std::string &Path,
+                 Editing *Editor) {
+  return checkText(Shared, Path, Editor, {});
 }
 
 } // namespace cujit::audit

@@ -8,6 +8,7 @@ namespace cujit::audit {
 
 struct Checker::State {
   std::unique_ptr<SharedInputs> Shared;
+  Editing Editor;
 };
 
 Checker::Checker(std::unique_ptr<State> Self) : Self(std::move(Self)) {}
@@ -28,8 +29,25 @@ void Checker::setBuffer(StringRef Path, StringRef Text) {
   Self->Shared->setUnsaved(Path, Text.str());
 }
 
-Report Checker::checkBuffer(StringRef Path) {
-  return checkFile(*Self->Shared, Path.str());
+BufferReport Checker::checkBuffer(StringRef Path) {
+  Editing &Editor = Self->Editor = {};
+  files::Footprint Asked; // NOLINT(misc-const-correctness): it records.
+  Editor.Learnt.Found = checkFile(*Self->Shared, Path.str(), &Editor);
+  for (const StringRef Key : Asked.Answers.keys()) {
+    const auto What = static_cast<files::Question>(Key.front());
+    if (What == files::Question::Text || What == files::Question::Type)
+      Editor.Learnt.Paths.push_back(absolutePath(Key.drop_front()));
+    else if (What == files::Question::Naming)
+      Editor.Learnt.Words.push_back(Key.rsplit('\0').second.str());
+  }
+  return std::exchange(Editor.Learnt, {});
+}
+
+BufferReport Checker::checkAround(StringRef Path, unsigned Offset) {
+  Editing &Editor = Self->Editor;
+  Editor.Focus = Offset;
+  Editor.Learnt.Found = checkFile(*Self->Shared, Path.str(), &Editor);
+  return std::exchange(Editor.Learnt, {});
 }
 
 void Checker::closeBuffer(StringRef Path) { Self->Shared->dropUnsaved(Path); }

@@ -22,8 +22,6 @@ struct CheckerOptions {
   /// Without Database, look for one in each file's parent folders and their
   /// build folders.
   bool FindDatabase = false;
-  /// Only findings in the file itself will be shown.
-  bool IsEditing = false;
   std::vector<std::string> CompilerFlags;
   /// Keep precompiled standard headers in the user's cache folder.
   bool UseCache = true;
@@ -33,6 +31,21 @@ struct CheckerOptions {
   unsigned Threads = 1;    ///< For searching a project's files.
   std::chrono::seconds TimeLimit{60}; ///< Of processor time, for each file.
   bool DumpIr = false; ///< Print each unit, and Clang's errors, to stderr.
+};
+
+/// What the check of a file that is being edited gives.
+struct BufferReport {
+  /// It may hold findings in other files and, marked, suppressed ones.
+  Report Found;
+  /// The messages of the parser's errors in the file, sorted.
+  std::vector<std::string> Mistakes;
+  /// Of a check around one place: the text that it speaks for.
+  std::vector<Location> Covered;
+  /// The files that were read or looked for, and the words sought in others.
+  std::vector<std::string> Paths;
+  std::vector<std::string> Words;
+  /// How much C or C++ was analysed.
+  size_t Operations = 0;
 };
 
 class Checker {
@@ -45,12 +58,13 @@ public:
   /// the checks of every file.
   void setBuffer(llvm::StringRef Path, llvm::StringRef Text);
 
-  /// The report may hold findings in other files and, marked, suppressed ones.
-  /// It is empty if the language is not supported or no API is named. The
-  /// file's leading includes are parsed once and kept.
-  Report checkBuffer(llvm::StringRef Path);
+  /// Finds nothing if the language is not supported or no API is named.
+  BufferReport checkBuffer(llvm::StringRef Path);
+  /// Checks only the C or C++ function around \p Offset, parsed as in the last
+  /// checkBuffer, which must have been of the same file. It gives no fixes.
+  BufferReport checkAround(llvm::StringRef Path, unsigned Offset);
 
-  /// Frees what was kept for \p Path, which is then read from disk again.
+  /// The file is read from disk again.
   void closeBuffer(llvm::StringRef Path);
 
   /// Forgets settings, databases and folder listings, after files were saved.

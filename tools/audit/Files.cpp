@@ -5,6 +5,7 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
 #include <atomic>
 #include <fcntl.h>
 #include <thread>
@@ -112,6 +113,20 @@ llvm::Expected<StringRef> Reader::read(const std::string &Path) {
     return llvm::createStringError("cannot read: " +
                                    llvm::sys::StrError(Problem));
   return StringRef(Buffer.data(), Size);
+}
+
+// llvm::writeToOutput ends the process if the disk is full.
+bool replaceFile(const std::string &Path, StringRef Text) {
+  auto Draft = llvm::expectedToOptional(
+      llvm::sys::fs::TempFile::create(Path + "-%%%%%%"));
+  if (!Draft)
+    return false;
+  llvm::raw_fd_ostream Disk(Draft->FD, /*shouldClose=*/false);
+  (Disk << Text).flush();
+  const bool Failed = Disk.has_error();
+  Disk.clear_error();
+  return !llvm::errorToBool(Failed ? Draft->discard() : Draft->keep(Path)) &&
+         !Failed;
 }
 
 llvm::Expected<Screening> screen(StringRef Text, Language Kind,

@@ -46,15 +46,9 @@ static void write(const std::string &File, StringRef Result,
     Put(Key);
     Numbers.write<uint64_t>(Answer);
   }
-  auto Draft = llvm::expectedToOptional(fs::TempFile::create(File + "-%%%%%%"));
-  if (!Draft)
-    return;
-  llvm::raw_fd_ostream Disk(Draft->FD, /*shouldClose=*/false);
-  llvm::support::endian::write(Disk, files::digestOf(Body),
-                               llvm::endianness::little);
-  (Disk << Body).flush();
-  llvm::consumeError(Disk.has_error() ? Draft->discard() : Draft->keep(File));
-  Disk.clear_error();
+  std::string Sum(sizeof(uint64_t), '\0');
+  llvm::support::endian::write64le(Sum.data(), files::digestOf(Body));
+  replaceFile(File, Sum + Body);
 }
 
 static std::optional<Entry> read(const std::string &File) {

@@ -65,6 +65,12 @@ private:
     (*this)(V.Check, V.Level, V.Stake, V.Where, V.Message, V.Notes, V.Function,
             V.Repair, V.WhyNoFix, V.Suppressed);
   }
+  void code(Report &V) {
+    (*this)(V.Findings, V.Sites, V.Errors, V.Skipped, V.Launches);
+  }
+  void code(BufferReport &V) {
+    (*this)(V.Found, V.Mistakes, V.Covered, V.Paths, V.Words, V.Operations);
+  }
 
   llvm::StringRef Input;
   bool Reading = false;
@@ -72,19 +78,24 @@ private:
 
 } // namespace
 
-std::string encode(Report Value) {
+template <typename T> static std::string bytesOf(T &Value) {
   Codec Writer;
-  Writer(Value.Findings, Value.Sites, Value.Errors, Value.Skipped,
-         Value.Launches);
+  Writer(Value);
   return std::move(Writer.Output);
 }
 
-Report decode(llvm::StringRef Bytes) {
-  Report Value;
+template <typename T> static T valueOf(llvm::StringRef Bytes) {
+  T Value;
   Codec Reader(Bytes);
-  Reader(Value.Findings, Value.Sites, Value.Errors, Value.Skipped,
-         Value.Launches);
+  Reader(Value);
   return Value;
+}
+
+std::string encode(Report Value) { return bytesOf(Value); }
+Report decode(llvm::StringRef Bytes) { return valueOf<Report>(Bytes); }
+std::string encodeBuffer(BufferReport Value) { return bytesOf(Value); }
+BufferReport decodeBuffer(llvm::StringRef Bytes) {
+  return valueOf<BufferReport>(Bytes);
 }
 
 } // namespace cujit::audit

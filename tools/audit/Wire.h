@@ -2,13 +2,15 @@
 #ifndef CUJIT_AUDIT_WIRE_H
 #define CUJIT_AUDIT_WIRE_H
 
-#include "lib/report/Finding.h"
+#include "tools/audit/Checker.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace cujit::audit {
 
 std::string encode(Report Value);
 Report decode(llvm::StringRef Bytes);
+std::string encodeBuffer(BufferReport Value);
+BufferReport decodeBuffer(llvm::StringRef Bytes);
 
 } // namespace cujit::audit
 

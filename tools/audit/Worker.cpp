@@ -133,10 +133,11 @@ void Worker::send(StringRef Request, std::chrono::seconds Limit) {
   sendMessage(Socket, Request);
 }
 
-size_t Worker::waitForAny(llvm::ArrayRef<Worker *> Busy) {
+size_t Worker::waitForAny(llvm::ArrayRef<Worker *> Busy, int Input) {
   std::vector<pollfd> Sockets;
   for (const Worker *Each : Busy)
     Sockets.push_back({Each->Socket, POLLIN, 0});
+  Sockets.push_back({Input, POLLIN, 0});
   while (true) {
     Clock::time_point Earliest = Clock::now() + std::chrono::minutes(1);
     for (const Worker *Each : Busy)
@@ -144,15 +145,22 @@ size_t Worker::waitForAny(llvm::ArrayRef<Worker *> Busy) {
     const auto Left =
         std::chrono::ceil<std::chrono::milliseconds>(Earliest - Clock::now());
     poll(Sockets.data(), Sockets.size(), std::max<int64_t>(Left.count(), 0));
+    if (Sockets.back().revents != 0)
+      return Busy.size();
     for (size_t Index = 0; Index < Busy.size(); ++Index)
       if (Sockets[Index].revents != 0 || Busy[Index]->isOverdue())
         return Index;
   }
 }
 
+bool Worker::isReadable(int Input) {
+  pollfd Ready = {Input, POLLIN, 0};
+  return poll(&Ready, 1, 0) != 0;
+}
+
 llvm::Expected<std::string> Worker::receive() {
   waitForAny(this);
-  if (pollfd Ready = {Socket, POLLIN, 0}; poll(&Ready, 1, 0) == 0) {
+  if (!isReadable(Socket)) {
     stop();
     return llvm::createStringError("it took longer than the limit of " +
                                    llvm::Twine(Allowed.count()) + " s");

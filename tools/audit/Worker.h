@@ -29,7 +29,9 @@ public:
   llvm::Expected<std::string> receive();
 
   /// Waits until receive() would not block for one of \p Busy; gives its index.
-  static size_t waitForAny(llvm::ArrayRef<Worker *> Busy);
+  /// Gives their number if there is something to read from \p Input.
+  static size_t waitForAny(llvm::ArrayRef<Worker *> Busy, int Input = -1);
+  static bool isReadable(int Input);
 
 private:
   Worker(int Process, int Socket) : Process(Process), Socket(Socket) {}

@@ -430,10 +430,11 @@ static ExitStatus check(audit::SharedInputs &Shared) {
 }
 
 static ExitStatus serveEditor(audit::CheckerOptions Options) {
-  if (llvm::Error Problem =
-          lsp::serve(std::move(Options), std::chrono::seconds(Timeout)))
-    return fail(std::move(Problem));
-  return Clean;
+  llvm::Expected<lsp::Ending> How = lsp::serve(std::move(Options));
+  if (!How)
+    return fail(How.takeError());
+  // The protocol asks for 1.
+  return *How == lsp::Ending::Orderly ? Clean : HasFindings;
 }
 
 static ExitStatus run(llvm::ArrayRef<const char *> Arguments) {

@@ -1,26 +1,17 @@
 #include "tools/lsp/Review.h"
+#include "lib/pages/Pages.h"
 #include "lib/report/Escape.h"
 #include "lib/report/Sources.h"
 #include "lib/report/View.h"
+#include "tools/lsp/PageFiles.h"
+#include "tools/lsp/Suppress.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
-using llvm::lsp::DiagnosticSeverity;
-using llvm::lsp::Range;
-using llvm::lsp::TextEdit;
-using llvm::lsp::URIForFile;
 namespace json = llvm::json;
 
 namespace cujit::lsp {
-
-static Range rangeOf(const Location &Where, report::Sources &Files) {
-  auto PositionOf = [&](unsigned Offset) {
-    report::Position At = Files.file(Where.Path).utf16Position(Offset);
-    return llvm::lsp::Position(At.Line - 1, At.Column - 1);
-  };
-  return {PositionOf(Where.Begin), PositionOf(Where.End)};
-}
 
 /// Where the document shows a call. One in another file, such as a helper's, is
 /// shown at the last step here that leads to it.
@@ -34,26 +25,33 @@ static const Location *anchorIn(StringRef Path, const report::Group &Call) {
   return nullptr;
 }
 
-static json::Object diagnostic(Range Where, DiagnosticSeverity Level,
-                               StringRef Message) {
+static json::Object diagnostic(Range Where, Severity Level, StringRef Message) {
   return json::Object{{"range", Where},
-                      {"severity", static_cast<int>(Level)},
+                      {"severity", Level == Severity::Error ? 1 : 2},
                       {"source", "cujit-tidy"},
                       {"message", Message.str()}};
 }
 
+static json::Value locationOf(const Location &Where, const Documents &All,
+                              report::Sources &Disk) {
+  if (const auto Open = All.find(Where.Path);
+      Open != All.end() && !Open->second.Buffers.empty()) {
+    const Document::Place Place = Open->second.placeOf(Where);
+    return json::Object{{"uri", Place.In->Uri}, {"range", Place.range()}};
+  }
+  const StringRef Text = Disk.file(Where.Path).text();
+  return json::Object{{"uri", uriOf(Where.Path)},
+                      {"range", Range{positionIn(Text, Where.Begin),
+                                      positionIn(Text, Where.End)}}};
+}
+
 static json::Object diagnostic(const report::Group &Call,
-                               const Location &Anchor, const URIForFile &Uri,
-                               report::Sources &Files) {
+                               const Location &Anchor, Range Where,
+                               const Documents &All, report::Sources &Disk) {
   json::Array Related;
-  auto Relate = [&](const Location &Where, StringRef Message) {
-    std::string File = Where.Path == Uri.file()
-                           ? Uri.uri().str()
-                           : "file://" + report::uriPath(Where.Path);
-    Related.push_back(json::Object{
-        {"location",
-         json::Object{{"uri", File}, {"range", rangeOf(Where, Files)}}},
-        {"message", report::printable(Message)}});
+  auto Relate = [&](const Location &Step, StringRef Message) {
+    Related.push_back(json::Object{{"location", locationOf(Step, All, Disk)},
+                                   {"message", report::printable(Message)}});
   };
   for (const Note *Step : Call.notes())
     Relate(Step->Where, Step->Message);
@@ -64,81 +62,145 @@ static json::Object diagnostic(const report::Group &Call,
   std::string Message = report::printable(Worst.Message);
   for (const Finding *Other : llvm::drop_begin(Call.Findings))
     Message += "\nalso: " + report::printable(Other->Message);
-  json::Object Result =
-      diagnostic(rangeOf(Anchor, Files),
-                 Worst.Level == Severity::Error ? DiagnosticSeverity::Error
-                                                : DiagnosticSeverity::Warning,
-                 Message);
+  json::Object Result = diagnostic(Where, Worst.Level, Message);
   Result["code"] = llvm::join(Call.checks(), ",");
+  if (std::string Page = pageUri(Worst.Check); !Page.empty())
+    Result["codeDescription"] = json::Object{{"href", std::move(Page)}};
   Result["relatedInformation"] = std::move(Related);
   return Result;
 }
 
-Review::Review(const URIForFile &Uri, StringRef Text, const Report &Result) {
-  StringRef Path = Uri.file();
-  report::Sources Files("/");
-  Files.add(Path, Text.str());
-
-  for (const FileError &Error : Result.Errors) {
-    std::string Cause =
-        Error.Path == Path ? Error.Message : Error.Path + ": " + Error.Message;
-    Problems.push_back({Range(),
-                        diagnostic(Range(), DiagnosticSeverity::Warning,
-                                   report::printable(Cause)),
-                        {}});
+/// What is at stake, and each check's page down to its first section.
+static std::string explain(const report::Group &Call) {
+  std::string Text;
+  for (const StringRef Check : Call.checks()) {
+    const std::string Page = pageUri(Check);
+    Text += Page.empty() ? ("**" + Check + "**").str()
+                         : ("**[" + Check + "](" + Page + ")**").str();
+    Text += "\n";
+    Text += checkPage(Check).split('\n').second.split("\n## ").first;
+    Text += "\n";
   }
+  return Text + ("Impact: **" + report::name(Call.impact()) + "**. " +
+                 report::meaning(Call.impact()) + ".")
+                    .str();
+}
 
+static std::vector<Action> fixesFor(const report::Group &Call,
+                                    const Document &Open,
+                                    const json::Value &Diagnostic) {
+  std::vector<Action> Fixes;
+  for (const Fix *Repair : Call.fixes()) {
+    // Other files were read from disk, and the editor may hold newer text.
+    if (llvm::any_of(Repair->Edits,
+                     [&](const Edit &E) { return E.Where.Path != Open.Path; }))
+      continue;
+    Action &Added = Fixes.emplace_back(
+        Action{report::printable(Repair->Title), QuickFixKind, true});
+    Added.Mends.push_back(Diagnostic);
+    for (const Edit &E : Repair->Edits) {
+      const Document::Place Where = Open.placeOf(E.Where);
+      Added.Edits[Where.In->Uri].push_back(json::Object{
+          {"range", Where.range()}, {"newText", Open.plain(E.Text)}});
+    }
+  }
+  return Fixes;
+}
+
+static std::optional<Action> suppressionFor(const report::Group &Call,
+                                            const Document &Open,
+                                            const json::Value &Diagnostic) {
+  if (Call.worst().Where.Path != Open.Path)
+    return std::nullopt;
+  const Document::Place Where = Open.placeOf(Call.worst().Where);
+  const std::string Checks = llvm::join(Call.checks(), ",");
+  const std::optional<Insertion> Comment = suppression(Open, Where, Checks);
+  if (!Comment)
+    return std::nullopt;
+  Action Result{"Suppress " + Checks + " on this line", QuickFixKind};
+  Result.Mends.push_back(Diagnostic);
+  const Position At = positionIn(Where.In->Text, Comment->Offset);
+  Result.Edits[Where.In->Uri].push_back(
+      json::Object{{"range", Range{At, At}}, {"newText", Comment->Text}});
+  return Result;
+}
+
+Review::Review(const Document &Open, const Documents &All,
+               const Report &Result) {
+  if (Open.Buffers.empty())
+    return;
+  for (const FileError &Error : Result.Errors) {
+    const std::string Cause = Error.Path == Open.Path
+                                  ? Error.Message
+                                  : Error.Path + ": " + Error.Message;
+    Problems.push_back(
+        {Open.Buffers.front().Uri, Range(),
+         diagnostic(Range(), Severity::Warning, report::printable(Cause))});
+  }
+  report::Sources Disk("/");
   for (const report::Group &Call : report::shownGroups(Result)) {
-    const Location *Anchor = anchorIn(Path, Call);
+    const Location *Anchor = anchorIn(Open.Path, Call);
     if (!Anchor)
       continue;
-    Problem Found{
-        rangeOf(*Anchor, Files), diagnostic(Call, *Anchor, Uri, Files), {}};
-    for (const Fix *Repair : Call.fixes()) {
-      // Other files were read from disk, and the editor may hold newer text.
-      if (llvm::any_of(Repair->Edits,
-                       [&](const Edit &E) { return E.Where.Path != Path; }))
-        continue;
-      Action QuickFix{report::printable(Repair->Title), QuickFixKind};
-      QuickFix.Mends.push_back(Found.Diagnostic);
-      for (const Edit &E : Repair->Edits)
-        QuickFix.Edits.push_back(
-            {rangeOf(E.Where, Files), report::validUtf8(E.Text)});
-      Found.Fixes.push_back(std::move(QuickFix));
-    }
-    Problems.push_back(std::move(Found));
+    const Document::Place Where = Open.placeOf(*Anchor);
+    const Range Span = Where.range();
+    const json::Value Shown = diagnostic(Call, *Anchor, Span, All, Disk);
+    Problems.push_back({Where.In->Uri, Span, Shown, explain(Call),
+                        fixesFor(Call, Open, Shown),
+                        suppressionFor(Call, Open, Shown)});
   }
 }
 
-json::Array Review::diagnostics() const {
+json::Array Review::diagnostics(StringRef Uri) const {
   json::Array Diagnostics;
   for (const Problem &Found : Problems)
-    Diagnostics.push_back(Found.Diagnostic);
+    if (Found.Uri == Uri)
+      Diagnostics.push_back(Found.Diagnostic);
   return Diagnostics;
 }
 
-std::vector<Action> Review::quickFixes(const Range &Selection) const {
-  std::vector<Action> Actions;
-  for (const Problem &Found : Problems)
-    if (Found.Where.start.line <= Selection.end.line &&
-        Selection.start.line <= Found.Where.end.line)
-      llvm::append_range(Actions, Found.Fixes);
-  return Actions;
+std::vector<Action> Review::quickFixes(StringRef Uri,
+                                       const Range &Selection) const {
+  std::vector<Action> Fixes;
+  std::vector<Action> Suppressions;
+  for (const Problem &Found : Problems) {
+    if (Found.Uri != Uri || Selection.End.Line < Found.Where.Start.Line ||
+        Found.Where.End.Line < Selection.Start.Line)
+      continue;
+    llvm::append_range(Fixes, Found.Fixes);
+    if (Found.Suppression)
+      Suppressions.push_back(*Found.Suppression);
+  }
+  llvm::append_range(Fixes, Suppressions);
+  return Fixes;
 }
 
-std::optional<Action> Review::fixAll() const {
+std::optional<Action> Review::fixAll(StringRef Uri) const {
   Action All{"Apply every cujit-tidy fix", FixAllKind};
   for (const Problem &Found : Problems) {
-    if (!Found.Fixes.empty())
-      All.Mends.push_back(Found.Diagnostic);
+    if (Found.Uri != Uri || Found.Fixes.empty())
+      continue;
+    All.Mends.push_back(Found.Diagnostic);
     for (const Action &QuickFix : Found.Fixes)
-      for (const TextEdit &Change : QuickFix.Edits)
-        if (!llvm::is_contained(All.Edits, Change))
-          All.Edits.push_back(Change);
+      for (const auto &[Target, Edits] : QuickFix.Edits)
+        for (const json::Value &Change : Edits)
+          if (!llvm::is_contained(All.Edits[Target], Change))
+            All.Edits[Target].push_back(Change);
   }
   if (All.Edits.empty())
     return std::nullopt;
   return All;
+}
+
+json::Value Review::hover(StringRef Uri, Position At) const {
+  for (const Problem &Found : Problems)
+    if (Found.Uri == Uri && !Found.Explanation.empty() &&
+        !(At < Found.Where.Start) && !(Found.Where.End < At))
+      return json::Object{
+          {"range", Found.Where},
+          {"contents",
+           json::Object{{"kind", "markdown"}, {"value", Found.Explanation}}}};
+  return nullptr;
 }
 
 } // namespace cujit::lsp

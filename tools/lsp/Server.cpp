@@ -1,285 +1,402 @@
 #include "tools/lsp/Server.h"
 #include "lib/pages/Pages.h"
-#include "tools/lsp/IsolatedChecker.h"
+#include "tools/audit/Files.h"
+#include "tools/lsp/Connection.h"
 #include "tools/lsp/Review.h"
+#include "tools/lsp/Scheduler.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/LSP/Transport.h"
-#include <cstdio>
-#include <map>
-#include <poll.h>
 #include <unistd.h>
 
 using llvm::StringRef;
-using llvm::lsp::Callback;
-using llvm::lsp::NoParams;
-using llvm::lsp::URIForFile;
 namespace json = llvm::json;
 
 namespace cujit::lsp {
 namespace {
 
-struct InitializeParams {
-  bool VersionedEdits = false;
-};
-
-// NOLINTNEXTLINE(llvm-prefer-static-over-anonymous-namespace): found by ADL.
-bool fromJSON(const json::Value &Value, InitializeParams &Params, json::Path) {
-  const json::Object *Scope = Value.getAsObject();
-  for (StringRef Key : {"capabilities", "workspace", "workspaceEdit"})
-    Scope = Scope ? Scope->getObject(Key) : nullptr;
-  Params.VersionedEdits =
-      Scope && Scope->getBoolean("documentChanges").value_or(false);
-  return true;
-}
-
-struct Document {
-  std::string Text;
-  int64_t Version = 0;
-  std::optional<Review> Latest; ///< None while a check is due.
-};
-
 class Server {
 public:
-  Server(IsolatedChecker &Checker, llvm::lsp::MessageHandler &Messages);
+  Server(audit::Checker &Original, const audit::CheckerOptions &Options)
+      : Checks(Original, Options,
+               [this](const std::string &Path, const Report &Found,
+                      bool IsWhole) { onReport(Path, Found, IsWhole); }) {}
 
-  /// Checks one document that is due, the last edited first. False if none is.
-  bool checkNext();
-  bool wasShutDown() const { return ShutDown; }
+  llvm::Expected<Ending> run();
 
 private:
-  void onInitialize(const InitializeParams &, Callback<json::Value> Reply);
-  void onInitialized(const NoParams &) {}
-  void onShutdown(const NoParams &, Callback<std::nullptr_t> Reply);
-  void onOpen(const llvm::lsp::DidOpenTextDocumentParams &Params);
-  void onChange(const llvm::lsp::DidChangeTextDocumentParams &Params);
-  void onClose(const llvm::lsp::DidCloseTextDocumentParams &Params);
-  void onFilesChanged(const NoParams &);
-  void onCodeAction(const llvm::lsp::CodeActionParams &Params,
-                    Callback<json::Value> Reply);
+  enum class Phase : uint8_t { Starting, Serving, ShutDown };
+  struct Answer {
+    Review Shown;
+    bool IsWhole;
+  };
 
-  void noteEdit(const URIForFile &Uri, StringRef Text);
-  void makeAllDue();
-  const Review &review(const URIForFile &Uri, Document &Open);
-  void publish(const URIForFile &Uri, int64_t Version, json::Array Diagnostics);
-  json::Value toJson(Action Offer, const URIForFile &Uri,
-                     int64_t Version) const;
+  void onRequest(const Message &Request);
+  void onNotification(const Message &Notice);
+  void initialize(const Message &Request);
+  void hover(const Message &Request);
+  void codeAction(const Message &Request);
+  void onReport(const std::string &Path, const Report &Found, bool IsWhole);
 
-  IsolatedChecker &Checker;
-  llvm::lsp::OutgoingNotification<json::Value> PublishDiagnostics;
-  std::map<URIForFile, Document> Documents;
-  URIForFile LastEdited;
+  void openFile(const json::Object &Params);
+  void changeFile(const json::Object &Params);
+  void openNotebook(const json::Object &Params);
+  void changeNotebook(const json::Object &Params);
+  void open(Document Opened);
+  void close(StringRef Uri);
+  void edited(const Document &Open);
+
+  /// The document that is, or has a cell, of that URI; or null.
+  Document *find(StringRef Uri);
+  void refuseWaiting(llvm::function_ref<bool(const Message &)> Test,
+                     ErrorCode Code, StringRef Why);
+  json::Value toJson(Action Offer, const Document &Open) const;
+
+  Scheduler Checks;
+  Documents Opened;
+  /// On the present text of each document, by its path.
+  std::map<std::string, Answer> Answers;
+  /// Requests for actions, whose fixes only a whole check gives.
+  std::vector<Message> Waiting;
+  Phase Now = Phase::Starting;
+  std::string Folder = audit::absolutePath(".");
   bool VersionedEdits = false;
-  bool ShutDown = false;
-};
-
-/// Standard input, which lets the server work whenever no message is waiting.
-/// A burst of keystrokes therefore costs one check, with no timer or thread.
-class IdleInput : public llvm::lsp::JSONTransportInput {
-public:
-  // Unbuffered, so that poll sees every message that has not been read.
-  IdleInput() : Stream(stdin) { std::setvbuf(stdin, nullptr, _IONBF, 0); }
-
-  /// \p Step returns whether it had anything to do.
-  void whenIdle(std::function<bool()> Step) { Work = std::move(Step); }
-
-  bool hasError() const override { return Stream.hasError(); }
-  bool isEndOfInput() const override { return Stream.isEndOfInput(); }
-  llvm::LogicalResult readDelimitedMessage(std::string &Json) override {
-    return Stream.readDelimitedMessage(Json);
-  }
-  llvm::LogicalResult readStandardMessage(std::string &Json) override {
-    pollfd Input{STDIN_FILENO, POLLIN, 0};
-    while (poll(&Input, 1, /*timeout=*/0) == 0 && Work())
-      ;
-    return Stream.readStandardMessage(Json);
-  }
-
-private:
-  llvm::lsp::JSONTransportInputOverFile Stream;
-  std::function<bool()> Work;
 };
 
 } // namespace
 
-Server::Server(IsolatedChecker &Checker, llvm::lsp::MessageHandler &Messages)
-    : Checker(Checker),
-      PublishDiagnostics(Messages.outgoingNotification<json::Value>(
-          "textDocument/publishDiagnostics")) {
-  Messages.method("initialize", this, &Server::onInitialize);
-  Messages.notification("initialized", this, &Server::onInitialized);
-  Messages.method("shutdown", this, &Server::onShutdown);
-  Messages.notification("textDocument/didOpen", this, &Server::onOpen);
-  Messages.notification("textDocument/didChange", this, &Server::onChange);
-  Messages.notification("textDocument/didClose", this, &Server::onClose);
-  Messages.notification("textDocument/didSave", this, &Server::onFilesChanged);
-  Messages.notification("workspace/didChangeWatchedFiles", this,
-                        &Server::onFilesChanged);
-  Messages.method("textDocument/codeAction", this, &Server::onCodeAction);
+/// Of the text document or the notebook that a message is about.
+static StringRef uriIn(const json::Object &Params) {
+  for (const StringRef Key : {"textDocument", "notebookDocument"})
+    if (const json::Object *Which = Params.getObject(Key))
+      return Which->getString("uri").value_or("");
+  return "";
 }
 
-void Server::onInitialize(const InitializeParams &Params,
-                          Callback<json::Value> Reply) {
-  VersionedEdits = Params.VersionedEdits;
-  json::Object Sync{
-      {"openClose", true},
-      {"change", static_cast<int>(llvm::lsp::TextDocumentSyncKind::Full)},
-      {"save", true}};
-  json::Object Actions{
-      {"codeActionKinds", json::Array{QuickFixKind, FixAllKind}}};
-  Reply(
-      json::Object{{"serverInfo", json::Object{{"name", "cujit-tidy"},
-                                               {"version", cujit::version()}}},
-                   {"capabilities",
-                    json::Object{{"positionEncoding", "utf-16"},
-                                 {"textDocumentSync", std::move(Sync)},
-                                 {"codeActionProvider", std::move(Actions)}}}});
+template <typename T>
+static std::optional<T> fieldOf(const json::Object &Params, StringRef Key) {
+  T Result;
+  json::Path::Root Unused;
+  const json::Value *Field = Params.get(Key);
+  return Field && fromJSON(*Field, Result, Unused) ? std::optional(Result)
+                                                   : std::nullopt;
 }
 
-void Server::onShutdown(const NoParams &, Callback<std::nullptr_t> Reply) {
-  ShutDown = true;
-  Documents.clear();
-  Reply(nullptr);
-}
-
-void Server::onOpen(const llvm::lsp::DidOpenTextDocumentParams &Params) {
-  const llvm::lsp::TextDocumentItem &Item = Params.textDocument;
-  Documents[Item.uri] = {Item.text, Item.version, std::nullopt};
-  noteEdit(Item.uri, Item.text);
-}
-
-void Server::onChange(const llvm::lsp::DidChangeTextDocumentParams &Params) {
-  auto Found = Documents.find(Params.textDocument.uri);
-  if (Found == Documents.end())
-    return;
-  Document &Open = Found->second;
-  Open.Version = Params.textDocument.version;
-  if (!Params.contentChanges.empty())
-    Open.Text = Params.contentChanges.back().text;
-  noteEdit(Found->first, Open.Text);
-}
-
-void Server::onClose(const llvm::lsp::DidCloseTextDocumentParams &Params) {
-  auto Found = Documents.find(Params.textDocument.uri);
-  if (Found == Documents.end())
-    return;
-  publish(Found->first, Found->second.Version, {});
-  Checker.closeBuffer(Found->first.file());
-  Documents.erase(Found);
-  makeAllDue();
-}
-
-void Server::onFilesChanged(const NoParams &) {
-  Checker.refresh();
-  makeAllDue();
-}
-
-void Server::noteEdit(const URIForFile &Uri, StringRef Text) {
-  Checker.setBuffer(Uri.file(), Text);
-  LastEdited = Uri;
-  makeAllDue();
-}
-
-/// Any file may be a header, a helper's module or the settings of an open one.
-void Server::makeAllDue() {
-  for (Document &Open : llvm::make_second_range(Documents))
-    Open.Latest.reset();
-}
-
-/// Whether \p Kind is, or lies below, one of the kinds that were asked for.
-static bool isWanted(StringRef Kind, llvm::ArrayRef<std::string> Only) {
-  return llvm::any_of(Only, [&](const std::string &Wanted) {
-    return Kind == Wanted || Kind.starts_with(Wanted + ".");
-  });
-}
-
-void Server::onCodeAction(const llvm::lsp::CodeActionParams &Params,
-                          Callback<json::Value> Reply) {
-  json::Array Offers;
-  if (auto Found = Documents.find(Params.textDocument.uri);
-      Found != Documents.end()) {
-    auto &[Uri, Open] = *Found;
-    const Review &Current = review(Uri, Open);
-    const std::vector<std::string> &Only = Params.context.only;
-    std::vector<Action> Actions;
-    if (Only.empty() || isWanted(QuickFixKind, Only))
-      Actions = Current.quickFixes(Params.range);
-    // Unasked, the fix for the whole file appears only beside a smaller one.
-    if (std::optional<Action> All = Current.fixAll();
-        All &&
-        (isWanted(FixAllKind, Only) || (Only.empty() && !Actions.empty() &&
-                                        All->Edits != Actions.front().Edits)))
-      Actions.push_back(std::move(*All));
-    for (Action &Offer : Actions)
-      Offers.push_back(toJson(std::move(Offer), Uri, Open.Version));
-  }
-  Reply(std::move(Offers));
-}
-
-json::Value Server::toJson(Action Offer, const URIForFile &Uri,
-                           int64_t Version) const {
-  json::Object Change;
-  if (VersionedEdits)
-    Change["documentChanges"] = json::Array{json::Object{
-        {"textDocument", json::Object{{"uri", Uri}, {"version", Version}}},
-        {"edits", Offer.Edits}}};
-  else
-    Change["changes"] = json::Object{{Uri.uri().str(), Offer.Edits}};
-  return json::Object{{"title", std::move(Offer.Title)},
-                      {"kind", Offer.Kind},
-                      {"isPreferred", Offer.Kind == QuickFixKind},
-                      {"diagnostics", std::move(Offer.Mends)},
-                      {"edit", std::move(Change)}};
-}
-
-void Server::publish(const URIForFile &Uri, int64_t Version,
-                     json::Array Diagnostics) {
-  PublishDiagnostics(json::Object{{"uri", Uri},
-                                  {"version", Version},
+static void publish(const Buffer &Shown, json::Array Diagnostics) {
+  Connection::notify("textDocument/publishDiagnostics",
+                     json::Object{{"uri", Shown.Uri},
+                                  {"version", Shown.Version},
                                   {"diagnostics", std::move(Diagnostics)}});
 }
 
-const Review &Server::review(const URIForFile &Uri, Document &Open) {
-  if (!Open.Latest) {
-    Open.Latest.emplace(Uri, Open.Text, Checker.checkBuffer(Uri.file()));
-    publish(Uri, Open.Version, Open.Latest->diagnostics());
+Document *Server::find(StringRef Uri) {
+  for (Document &Open : llvm::make_second_range(Opened))
+    if (Open.Uri == Uri || llvm::any_of(Open.Buffers, [&](const Buffer &Each) {
+          return Each.Uri == Uri;
+        }))
+      return &Open;
+  return nullptr;
+}
+
+void Server::refuseWaiting(llvm::function_ref<bool(const Message &)> Test,
+                           ErrorCode Code, StringRef Why) {
+  llvm::erase_if(Waiting, [&](const Message &Request) {
+    if (!Test(Request))
+      return false;
+    Connection::refuse(*Request.Id, Code, Why);
+    return true;
+  });
+}
+
+void Server::edited(const Document &Open) {
+  Answers.erase(Open.Path);
+  refuseWaiting(
+      [&](const Message &Request) {
+        const Document *About = find(uriIn(Request.Params));
+        return !About || About == &Open;
+      },
+      ErrorCode::ContentModified, "the document has changed");
+  Checks.setText(Open.Path, Open.text());
+}
+
+void Server::open(Document New) {
+  // A notebook may also be open as JSON, and a file under two spellings.
+  for (auto Same = Opened.find(New.Path);
+       Same != Opened.end() && Same->second.Uri != New.Uri;
+       Same = Opened.find(New.Path))
+    New.Path.insert(New.Path.rfind('/') + 1, "~");
+  const std::string Path = New.Path;
+  edited(Opened[Path] = std::move(New));
+}
+
+void Server::close(StringRef Uri) {
+  const Document *Open = find(Uri);
+  if (!Open || Open->Uri != Uri)
+    return;
+  for (const Buffer &Each : Open->Buffers)
+    publish(Each, {});
+  refuseWaiting(
+      [&](const Message &Request) {
+        return find(uriIn(Request.Params)) == Open;
+      },
+      ErrorCode::ContentModified, "the document was closed");
+  const std::string Path = Open->Path;
+  Checks.close(Path);
+  Answers.erase(Path);
+  Opened.erase(Path);
+}
+
+void Server::openFile(const json::Object &Params) {
+  const json::Object *Item = Params.getObject("textDocument");
+  if (std::optional<Buffer> Only = Buffer::of(Item)) {
+    close(Only->Uri);
+    open(Document::ofFile(std::move(*Only),
+                          Item->getString("languageId").value_or(""), Folder));
   }
-  return *Open.Latest;
 }
 
-bool Server::checkNext() {
-  auto IsDue = [](const auto &Entry) { return !Entry.second.Latest; };
-  auto Next = Documents.find(LastEdited);
-  if (Next == Documents.end() || !IsDue(*Next))
-    Next = llvm::find_if(Documents, IsDue);
-  if (Next == Documents.end())
-    return false;
-  review(Next->first, Next->second);
-  return true;
+void Server::changeFile(const json::Object &Params) {
+  Document *Open = find(uriIn(Params));
+  const json::Array *Changes = Params.getArray("contentChanges");
+  if (!Open || Open->HasCells || !Changes)
+    return;
+  Buffer &Only = Open->Buffers.front();
+  Only.change(*Changes);
+  Only.Version = Params.getObject("textDocument")
+                     ->getInteger("version")
+                     .value_or(Only.Version);
+  edited(*Open);
 }
 
-llvm::Error serve(audit::CheckerOptions &&Options, std::chrono::seconds Limit) {
+void Server::openNotebook(const json::Object &Params) {
+  const json::Object *Book = Params.getObject("notebookDocument");
+  if (!Book || !Book->getArray("cells"))
+    return;
+  close(uriIn(Params));
+  Document New = Document::ofNotebook(uriIn(Params), Folder);
+  New.spliceCells(0, 0, *Book->getArray("cells"),
+                  Params.getArray("cellTextDocuments"));
+  open(std::move(New));
+}
+
+void Server::changeNotebook(const json::Object &Params) {
+  Document *Open = find(uriIn(Params));
+  const json::Object *Change = Params.getObject("change");
+  const json::Object *Cells = Change ? Change->getObject("cells") : nullptr;
+  if (!Open || !Open->HasCells || !Cells)
+    return;
+  const std::vector<Buffer> Before = Open->Buffers;
+  Open->changeCells(*Cells);
+  for (const Buffer &Cell : Before)
+    if (!find(Cell.Uri))
+      publish(Cell, {});
+  edited(*Open);
+}
+
+void Server::onReport(const std::string &Path, const Report &Found,
+                      bool IsWhole) {
+  const Document &Open = Opened.at(Path);
+  const Review &Shown =
+      Answers
+          .insert_or_assign(Path, Answer{Review(Open, Opened, Found), IsWhole})
+          .first->second.Shown;
+  for (const Buffer &Each : Open.Buffers)
+    publish(Each, Shown.diagnostics(Each.Uri));
+  for (const Message &Request : std::exchange(Waiting, {}))
+    codeAction(Request);
+}
+
+json::Value Server::toJson(Action Offer, const Document &Open) const {
+  json::Array Versioned;
+  json::Object Plain;
+  for (const Buffer &Each : Open.Buffers) {
+    const auto Edits = Offer.Edits.find(Each.Uri);
+    if (Edits == Offer.Edits.end())
+      continue;
+    Versioned.push_back(
+        json::Object{{"textDocument", json::Object{{"uri", Each.Uri},
+                                                   {"version", Each.Version}}},
+                     {"edits", json::Array(Edits->second)}});
+    Plain[Each.Uri] = std::move(Edits->second);
+  }
+  return json::Object{
+      {"title", std::move(Offer.Title)},
+      {"kind", Offer.Kind},
+      {"isPreferred", Offer.IsPreferred},
+      {"diagnostics", std::move(Offer.Mends)},
+      {"edit", VersionedEdits
+                   ? json::Object{{"documentChanges", std::move(Versioned)}}
+                   : json::Object{{"changes", std::move(Plain)}}}};
+}
+
+static std::vector<Action> actionsFor(const Review &Current, StringRef Uri,
+                                      const Range &Selection,
+                                      llvm::ArrayRef<std::string> Only) {
+  // A kind may lie below one that was asked for.
+  auto IsWanted = [&](StringRef Kind) {
+    return llvm::any_of(Only, [&](const std::string &Wanted) {
+      return Kind == Wanted || Kind.starts_with(Wanted + ".");
+    });
+  };
+  std::vector<Action> Actions;
+  if (Only.empty() || IsWanted(QuickFixKind))
+    Actions = Current.quickFixes(Uri, Selection);
+  // Unasked, the fix for the whole file appears only beside a smaller one.
+  if (std::optional<Action> All = Current.fixAll(Uri);
+      All && (IsWanted(FixAllKind) || (Only.empty() && !Actions.empty() &&
+                                       Actions.front().IsPreferred &&
+                                       All->Edits != Actions.front().Edits)))
+    Actions.push_back(std::move(*All));
+  return Actions;
+}
+
+void Server::codeAction(const Message &Request) {
+  const StringRef Uri = uriIn(Request.Params);
+  const std::optional<Range> Selection =
+      fieldOf<Range>(Request.Params, "range");
+  if (Uri.empty() || !Selection)
+    return Connection::refuse(*Request.Id, ErrorCode::InvalidParams,
+                              "a textDocument and a range are needed");
+  json::Array Offers;
+  if (const Document *Open = find(Uri)) {
+    const auto Current = Answers.find(Open->Path);
+    if (Current == Answers.end() || !Current->second.IsWhole)
+      return Waiting.push_back(Request);
+    const json::Object *Context = Request.Params.getObject("context");
+    const auto Only = Context
+                          ? fieldOf<std::vector<std::string>>(*Context, "only")
+                          : std::nullopt;
+    for (Action &Offer : actionsFor(Current->second.Shown, Uri, *Selection,
+                                    Only.value_or(std::vector<std::string>())))
+      Offers.push_back(toJson(std::move(Offer), *Open));
+  }
+  Connection::reply(*Request.Id, std::move(Offers));
+}
+
+void Server::hover(const Message &Request) {
+  const StringRef Uri = uriIn(Request.Params);
+  const std::optional<Position> At =
+      fieldOf<Position>(Request.Params, "position");
+  if (Uri.empty() || !At)
+    return Connection::refuse(*Request.Id, ErrorCode::InvalidParams,
+                              "a textDocument and a position are needed");
+  const Document *Open = find(Uri);
+  const auto Current = Open ? Answers.find(Open->Path) : Answers.end();
+  Connection::reply(*Request.Id, Current == Answers.end()
+                                     ? nullptr
+                                     : Current->second.Shown.hover(Uri, *At));
+}
+
+void Server::initialize(const Message &Request) {
+  Now = Phase::Serving;
+  const json::Object *Scope = &Request.Params;
+  for (const StringRef Key : {"capabilities", "workspace", "workspaceEdit"})
+    Scope = Scope ? Scope->getObject(Key) : nullptr;
+  VersionedEdits =
+      Scope && Scope->getBoolean("documentChanges").value_or(false);
+  if (std::string Root =
+          pathOf(Request.Params.getString("rootUri").value_or(""));
+      !Root.empty())
+    Folder = std::move(Root);
+
+  static constexpr int WholeText = 1;
+  json::Array Languages{json::Object{{"language", "python"}},
+                        json::Object{{"language", "cython"}}};
+  json::Object Notebooks{
+      {"notebookSelector",
+       json::Array{json::Object{{"cells", std::move(Languages)}}}},
+      {"save", true}};
+  json::Object Capabilities{
+      {"positionEncoding", "utf-16"},
+      {"textDocumentSync", json::Object{{"openClose", true},
+                                        {"change", WholeText},
+                                        {"save", true}}},
+      {"notebookDocumentSync", std::move(Notebooks)},
+      {"hoverProvider", true},
+      {"codeActionProvider",
+       json::Object{
+           {"codeActionKinds", json::Array{QuickFixKind, FixAllKind}}}}};
+  Connection::reply(
+      *Request.Id,
+      json::Object{{"serverInfo", json::Object{{"name", "cujit-tidy"},
+                                               {"version", version()}}},
+                   {"capabilities", std::move(Capabilities)}});
+}
+
+void Server::onRequest(const Message &Request) {
+  const StringRef Method = Request.Method;
+  const json::Value &Id = *Request.Id;
+  if (Now == Phase::ShutDown)
+    return Connection::refuse(Id, ErrorCode::InvalidRequest,
+                              "the server was shut down");
+  if (Method == "initialize" && Now == Phase::Serving)
+    return Connection::refuse(Id, ErrorCode::InvalidRequest,
+                              "the server is initialized already");
+  if (Method == "initialize")
+    return initialize(Request);
+  if (Now == Phase::Starting)
+    return Connection::refuse(Id, ErrorCode::ServerNotInitialized,
+                              "initialize must come first");
+  if (Method == "textDocument/codeAction")
+    return codeAction(Request);
+  if (Method == "textDocument/hover")
+    return hover(Request);
+  if (Method != "shutdown")
+    return Connection::refuse(Id, ErrorCode::MethodNotFound,
+                              "there is no method '" + Method + "'");
+  Now = Phase::ShutDown;
+  refuseWaiting([](const Message &) { return true; },
+                ErrorCode::RequestCancelled, "the server was shut down");
+  for (const std::string &Path : llvm::make_first_range(Opened))
+    Checks.close(Path);
+  Connection::reply(Id, nullptr);
+}
+
+void Server::onNotification(const Message &Notice) {
+  const StringRef Method = Notice.Method;
+  const json::Object &Params = Notice.Params;
+  if (Method == "textDocument/didOpen")
+    openFile(Params);
+  else if (Method == "textDocument/didChange")
+    changeFile(Params);
+  else if (Method == "notebookDocument/didOpen")
+    openNotebook(Params);
+  else if (Method == "notebookDocument/didChange")
+    changeNotebook(Params);
+  else if (Method.ends_with("Document/didClose"))
+    close(uriIn(Params));
+  else if (Method.ends_with("Document/didSave") ||
+           Method == "workspace/didChangeWatchedFiles")
+    Checks.refresh();
+  else if (const json::Value *Id = Params.get("id");
+           Id && Method == "$/cancelRequest")
+    refuseWaiting([&](const Message &Request) { return Request.Id == *Id; },
+                  ErrorCode::RequestCancelled, "the request was cancelled");
+}
+
+llvm::Expected<Ending> Server::run() {
+  Connection Editor;
+  do {
+    while (const std::optional<Message> Next = Editor.next()) {
+      if (Next->Method == "exit")
+        return Now == Phase::ShutDown ? Ending::Orderly
+                                      : Ending::WithoutShutdown;
+      if (Next->Id)
+        onRequest(*Next);
+      else if (Now == Phase::Serving)
+        onNotification(*Next);
+    }
+    Checks.workUntilReadable(STDIN_FILENO);
+  } while (Editor.fill());
+  if (Now != Phase::ShutDown)
+    return llvm::createStringError("the editor left without a shutdown");
+  return Ending::Orderly;
+}
+
+llvm::Expected<Ending> serve(audit::CheckerOptions &&Options) {
   Options.FindDatabase = true;
-  Options.IsEditing = true;
-  auto Original = audit::Checker::create(std::move(Options));
+  auto Original = audit::Checker::create(Options);
   if (!Original)
     return Original.takeError();
-  IsolatedChecker Checker(**Original, Limit);
-
-  auto OwnedInput = std::make_unique<IdleInput>();
-  IdleInput &Input = *OwnedInput;
-  llvm::lsp::JSONTransport Transport(std::move(OwnedInput), llvm::outs());
-  llvm::lsp::MessageHandler Messages(Transport);
-  Server Session(Checker, Messages);
-  Input.whenIdle([&] { return Session.checkNext(); });
-
-  // The transport also fails when the editor just closes the pipe.
-  llvm::Error Failure = Transport.run(Messages);
-  if (Failure && !std::feof(stdin))
-    return Failure;
-  llvm::consumeError(std::move(Failure));
-  if (!Session.wasShutDown())
-    return llvm::createStringError("the editor left without a shutdown");
-  return llvm::Error::success();
+  return Server(**Original, Options).run();
 }
 
 } // namespace cujit::lsp

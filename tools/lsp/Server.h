@@ -3,13 +3,14 @@
 #define CUJIT_LSP_SERVER_H
 
 #include "tools/audit/Checker.h"
-#include <chrono>
 
 namespace cujit::lsp {
 
-/// Talks to an editor over standard input and output until it leaves, giving
-/// each check up to \p Limit. Fails if it leaves without a shutdown.
-llvm::Error serve(audit::CheckerOptions &&Options, std::chrono::seconds Limit);
+enum class Ending : uint8_t { Orderly, WithoutShutdown };
+
+/// Talks to an editor over standard input and output until it says `exit`.
+/// Fails if the input ends before a shutdown.
+llvm::Expected<Ending> serve(audit::CheckerOptions &&Options);
 
 } // namespace cujit::lsp
 

@@ -97,6 +97,40 @@ bool ParsedFile::reached(StringRef Path, unsigned Offset) const {
   });
 }
 
+std::optional<ParsedFile::Function> ParsedFile::focused() const {
+  const SourceManager &Sources = Self->Instance->getSourceManager();
+  const Slice &Kept = Self->Action.slice();
+  const Input &File = Self->Given;
+  if (Kept.Focused.isInvalid() || !reached(File.Checked, *File.Focus))
+    return std::nullopt;
+  const SourceRange Whole =
+      Sources.getExpansionRange(Kept.Focused).getAsRange();
+  if (!Sources.isWrittenInSameFile(Whole.getBegin(), Whole.getEnd()))
+    return std::nullopt;
+  Function Result{{}, Kept.FocusedHasCallers};
+  unsigned From = Sources.getFileOffset(Whole.getBegin());
+  for (const SourceRange Skipped : Self->Seen.Skipped) {
+    if (Skipped.getBegin() < Whole.getBegin() ||
+        Whole.getEnd() < Skipped.getEnd())
+      continue;
+    Result.Parts.push_back(
+        {File.Checked, From, Sources.getFileOffset(Skipped.getBegin())});
+    From = Sources.getFileOffset(Skipped.getEnd());
+  }
+  Result.Parts.push_back(
+      {File.Checked, From, Sources.getFileOffset(Whole.getEnd()) + 1});
+  return Result;
+}
+
+std::vector<std::string> ParsedFile::mistakesIn(StringRef Path) const {
+  std::vector<std::string> Result;
+  for (const auto &[Place, Message] :
+       llvm::zip(Self->Errors.Places, Self->Errors.Messages))
+    if (Self->countIn(Path, Place) > 0)
+      Result.push_back(Message);
+  return Result;
+}
+
 MacroValue ParsedFile::macroAt(StringRef Name, StringRef Path,
                                unsigned Offset) const {
   Preprocessor &PP = Self->Instance->getPreprocessor();

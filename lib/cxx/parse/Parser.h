@@ -31,6 +31,9 @@ struct Input {
   std::vector<std::string> Wanted;
   /// Path, or the header in it for whose sake it is parsed.
   std::string Checked;
+  /// An offset in that file; if given, only the function around it is parsed,
+  /// with what it needs.
+  std::optional<unsigned> Focus;
   /// Gives the project's header for an #include that nothing else satisfies.
   std::function<std::string(llvm::StringRef Name)> FindHeader;
 };
@@ -50,6 +53,16 @@ public:
   MacroValue macroAt(llvm::StringRef Name, llvm::StringRef Path,
                      unsigned Offset) const;
 
+  struct Function {
+    /// The stretches of it that no #if skipped.
+    std::vector<Location> Parts;
+    bool HasCallers = false;
+  };
+  /// The function around the input's focus, if there is one.
+  std::optional<Function> focused() const;
+
+  /// The messages of the errors in a file.
+  std::vector<std::string> mistakesIn(llvm::StringRef Path) const;
   /// Counts those between two offsets of the file.
   size_t errorsIn(llvm::StringRef Path, unsigned Begin = 0,
                   unsigned End = ~0U) const;

@@ -52,6 +52,22 @@ static std::vector<Token> preprocess(Preprocessor &PP) {
   return Tokens;
 }
 
+static unsigned lastTokenBefore(ArrayRef<Token> Tokens,
+                                const SourceManager &Sources,
+                                OptionalFileEntryRef File, unsigned Offset) {
+  const FileID Id = File ? Sources.translateFile(*File) : FileID();
+  if (Id.isInvalid())
+    return Tokens.size();
+  const SourceLocation Start = Sources.getLocForStartOfFile(Id);
+  const auto Before =
+      llvm::find_if(llvm::reverse(Tokens), [&](const Token &Word) {
+        return Start <= Word.getLocation() &&
+               Word.getLocation() <
+                   Start.getLocWithOffset(static_cast<int>(Offset));
+      });
+  return Before == Tokens.rend() ? Tokens.size() : &*Before - Tokens.data();
+}
+
 void SlicingAction::ExecuteAction() {
   CompilerInstance &Instance = getCompilerInstance();
   Preprocessor &PP = Instance.getPreprocessor();
@@ -84,10 +100,16 @@ void SlicingAction::ExecuteAction() {
                           Sources.getExpansionLoc(Word.getLocation()))) ==
                           &Checked->getFileEntry();
   };
-  Interest Sought{File.Names, {}, IsSystem, IsChecked};
+  Interest Sought{File.Names, {}, IsSystem, IsChecked, std::nullopt};
   for (const std::string &Name : File.Wanted)
     Sought.Wanted.push_back(PP.getIdentifierInfo(Name));
-  Kept = sliceOf(preprocess(PP), Sought);
+  {
+    const std::vector<Token> All = preprocess(PP);
+    if (File.Focus)
+      Sought.Focus =
+          lastTokenBefore(All, PP.getSourceManager(), Checked, *File.Focus);
+    Kept = sliceOf(All, Sought);
+  }
   // The parser may look a few tokens past the end.
   Kept.Tokens.insert(Kept.Tokens.end(), 8, Token(Kept.Tokens.back()));
   PP.EnterTokenStream(Kept.Tokens, /*DisableMacroExpansion=*/true,

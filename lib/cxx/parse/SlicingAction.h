@@ -19,6 +19,7 @@ public:
 
   /// The declarations that were parsed outside system headers.
   const std::vector<clang::Decl *> &userDecls() const { return Decls; }
+  const Slice &slice() const { return Kept; }
 
 private:
   class Collector;

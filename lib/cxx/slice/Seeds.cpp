@@ -26,6 +26,7 @@ public:
   /// Starts again from the seeds so far that pass \p Test.
   void restrictTo(llvm::function_ref<bool(unsigned)> Test);
   bool isChecked(unsigned Index) const;
+  Seeds around(unsigned Focus);
 
   llvm::SetVector<unsigned> Found;
   /// The pieces that may store an API function in a pointer.
@@ -262,6 +263,28 @@ void Seeder::restrictTo(llvm::function_ref<bool(unsigned)> Test) {
   Offered = 0;
 }
 
+Seeds Seeder::around(unsigned Focus) {
+  Seeds Result{{Found.begin(), Found.end()}, {}};
+  const auto Function = llvm::find_if(Active, [&](unsigned Index) {
+    const Piece &Each = Pieces[Index];
+    return Each.hasBody() && Each.InnerBegin <= Focus && Focus < Each.InnerEnd;
+  });
+  if (Function == Active.end())
+    return Result;
+  Result.Focused = *Function;
+  if (!Found.contains(*Function))
+    return Result;
+  Result.Starts = {*Function};
+  llvm::append_range(Result.Starts, Loaders);
+  Callees.clear();
+  offer(Pieces[*Function]);
+  Result.FocusedHasCallers = llvm::any_of(Active, [&](unsigned Index) {
+    return Index != *Function && Pieces[Index].hasBody() &&
+           usesCallee(Pieces[Index]);
+  });
+  return Result;
+}
+
 Seeds findSeeds(ArrayRef<Token> Tokens, ArrayRef<Piece> Pieces,
                 const Interest &Sought) {
   auto AddCallers = [](Seeder &Finder) {
@@ -273,6 +296,8 @@ Seeds findSeeds(ArrayRef<Token> Tokens, ArrayRef<Piece> Pieces,
   All.addNamingApi();
   Seeder Starts = All;
   AddCallers(All);
+  if (Sought.Focus)
+    return All.around(*Sought.Focus);
   Starts.restrictTo([&](unsigned Index) { return All.isChecked(Index); });
   AddCallers(Starts);
   for (const unsigned Index : All.Found)

@@ -13,6 +13,9 @@ struct Seeds {
   /// Those of the checked file, their callers, and the methods that may act on
   /// the same members.
   std::vector<unsigned> Starts;
+  /// The function around the focus. It then stands for all starts.
+  unsigned Focused = Piece::None;
+  bool FocusedHasCallers = false;
 };
 
 Seeds findSeeds(llvm::ArrayRef<clang::Token> Tokens,

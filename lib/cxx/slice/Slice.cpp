@@ -83,6 +83,7 @@ private:
   const Interest &Sought;
   std::vector<Piece> Pieces;
   std::vector<Fate> Fates;
+  Seeds Found;
   llvm::DenseMap<Identifier, Name> Names;
   /// The nearest first, as steps and a piece.
   std::set<std::pair<unsigned, unsigned>> Waiting;
@@ -400,7 +401,7 @@ void Slicer::visit(unsigned Index) {
 }
 
 void Slicer::reachFromSeeds() {
-  const Seeds Found = findSeeds(Tokens, Pieces, Sought);
+  Found = findSeeds(Tokens, Pieces, Sought);
   if (Found.Starts.empty())
     return;
   for (const unsigned Index : Found.All)
@@ -420,6 +421,10 @@ void Slicer::reachFromSeeds() {
 
 Slice Slicer::kept() const {
   Slice Result;
+  if (Found.Focused != Piece::None)
+    Result.Focused = {Tokens[Pieces[Found.Focused].Begin].getLocation(),
+                      Tokens[Pieces[Found.Focused].End - 1].getLocation()};
+  Result.FocusedHasCallers = Found.FocusedHasCallers;
   unsigned From = 0;
   for (const auto &[Index, Each] : llvm::enumerate(Pieces)) {
     if (Each.Begin < From || Each.Is == Piece::Frame)

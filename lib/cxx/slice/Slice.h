@@ -11,6 +11,7 @@
 #include "lib/cxx/slice/Pieces.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include <optional>
 
 namespace cujit::cxx {
 
@@ -21,12 +22,17 @@ struct Interest {
   llvm::function_ref<bool(const clang::Token &)> IsSystem;
   /// Calls in other files matter only as far as this one leads to them.
   llvm::function_ref<bool(const clang::Token &)> IsInCheckedFile;
+  /// A token; if given, only the function around it is of interest.
+  std::optional<unsigned> Focus;
 };
 
 struct Slice {
   std::vector<clang::Token> Tokens;
   /// The first token of each body that is not to be parsed.
   llvm::DenseSet<clang::SourceLocation> SkippedBodies;
+  /// The function around the focus, if there is one.
+  clang::SourceRange Focused;
+  bool FocusedHasCallers = false;
 };
 
 /// \p Tokens are a whole translation unit, and end with the end of the file.
