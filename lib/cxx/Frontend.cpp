@@ -1,8 +1,8 @@
 // Chooses the functions of a translation unit that are worth lowering.
 #include "lib/cxx/Frontend.h"
 #include "lib/api/Hints.h"
+#include "lib/cxx/CxxSource.h"
 #include "lib/cxx/Lowering.h"
-#include "lib/cxx/Outline.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/Basic/SourceManager.h"
@@ -323,9 +323,9 @@ fix::Lowered lower(ASTContext &Context, const api::Recognizer &Names,
   for (const FunctionDecl *Each : Functions.choose(Wanted))
     Unit.start(*Each);
   Unit.lowerRequested();
-  return {std::move(Result),
-          makeSource(editionOf(Context), Context, std::move(Source),
-                     std::move(Unit.Lowered))};
+  return {std::move(Result), std::make_unique<CxxSource>(
+                                 editionOf(Context), Context, std::move(Source),
+                                 std::move(Unit.Lowered))};
 }
 
 } // namespace cujit::cxx

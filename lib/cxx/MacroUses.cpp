@@ -1,5 +1,5 @@
 #include "lib/cxx/MacroUses.h"
-#include "lib/cxx/Outline.h"
+#include "lib/cxx/CxxSource.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;

@@ -3,7 +3,6 @@
 #include "lib/cxx/Callees.h"
 #include "lib/cxx/Types.h"
 #include "lib/cxx/Unparsed.h"
-#include "lib/fix/LineEnds.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -12,7 +11,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace clang;
 
@@ -22,36 +20,6 @@ using fix::Node;
 using Part = Node::Part;
 
 namespace {
-class CxxSource final : public fix::Source {
-public:
-  CxxSource(fix::Edition Standard, const ASTContext &Context,
-            std::unique_ptr<Places> Where,
-            std::vector<const FunctionDecl *> Functions)
-      : Context(Context), Where(std::move(Where)), Standard(Standard),
-        Functions(std::move(Functions)) {}
-
-  fix::Edition edition() const override { return Standard; }
-  const fix::Outline *outline(StringRef Path) override;
-  const Node *definitionOf(const Node &Call) override;
-  std::optional<Edit> fileEdit(const ir::Span &Place,
-                               StringRef Text) const override {
-    return Edit{locate(Place), fix::endsLinesWithCR(Where->text(Place.Path))
-                                   ? fix::withCarriageReturns(Text)
-                                   : Text.str()};
-  }
-
-  const ASTContext &Context;
-  std::unique_ptr<Places> Where;
-  llvm::DenseMap<const Node *, const FunctionDecl *> Callees;
-  llvm::BumpPtrAllocator Memory;
-  llvm::UniqueStringSaver TypeNames{Memory};
-
-private:
-  fix::Edition Standard;
-  std::vector<const FunctionDecl *> Functions;
-  std::map<StringRef, fix::Outline> Files;
-};
-
 class Outliner {
 public:
   Outliner(CxxSource &Shared, fix::Outline &Tree)
@@ -577,43 +545,9 @@ void Outliner::run(ArrayRef<const FunctionDecl *> Functions) {
   Tree.finish();
 }
 
-const fix::Outline *CxxSource::outline(StringRef Path) {
-  StringRef Text = Where->text(Path);
-  if (Text.empty())
-    return nullptr;
-  if (!Files.count(Path) && fix::endsLinesWithCR(Text))
-    Text = llvm::StringSaver(Memory).save(fix::withLineFeeds(Text));
-  const auto [Slot, IsNew] = Files.try_emplace(Path, Path, Text);
-  if (IsNew)
-    Outliner(*this, Slot->second).run(Functions);
-  return &Slot->second;
-}
-
-const Node *CxxSource::definitionOf(const Node &Call) {
-  const FunctionDecl *Callee = Callees.lookup(&Call);
-  const FunctionDecl *Definition = nullptr;
-  if (!Callee || !Callee->hasBody(Definition) || !Definition->getBody())
-    return nullptr;
-  const ir::Span Place = Where->span(Definition->getSourceRange());
-  const fix::Outline *File = outline(Place.Path);
-  const Node *Found = File ? File->at(Place, Node::Function) : nullptr;
-  return Found && Found->Is == Node::Function ? Found : nullptr;
-}
-
-const SourceManager &sourceManagerOf(const fix::Source &Syntax) {
-  return static_cast<const CxxSource &>(Syntax).Context.getSourceManager();
-}
-
-Places &placesOf(fix::Source &Syntax) {
-  return *static_cast<CxxSource &>(Syntax).Where;
-}
-
-std::unique_ptr<fix::Source>
-makeSource(fix::Edition Standard, const ASTContext &Context,
-           std::unique_ptr<Places> Source,
-           std::vector<const FunctionDecl *> Functions) {
-  return std::make_unique<CxxSource>(Standard, Context, std::move(Source),
-                                     std::move(Functions));
+void outlineInto(fix::Outline &Tree, CxxSource &Shared,
+                 ArrayRef<const FunctionDecl *> Functions) {
+  Outliner(Shared, Tree).run(Functions);
 }
 
 } // namespace cujit::cxx

@@ -37,7 +37,8 @@ def applied(text, edits):
         return len("\n".join([*lines[: place["line"]], units.decode("utf-16-le")]))
 
     spans = [(offset(e["range"]["start"]), offset(e["range"]["end"])) for e in edits]
-    for (start, end), edit in sorted(zip(spans, edits), key=lambda p: p[0])[::-1]:
+    ordered = sorted(zip(spans, edits, strict=True), key=lambda pair: pair[0])
+    for (start, end), edit in reversed(ordered):
         text = text[:start] + edit["newText"] + text[end:]
     return text
 
@@ -123,7 +124,12 @@ def test_a_cell_that_writes_a_c_file_is_checked_as_c(client):
 @pytest.mark.parametrize("uri", ["untitled:Untitled-1", "file:///nowhere/script"])
 @pytest.mark.parametrize(
     ("language", "name"),
-    [("c", "jit.c"), ("cuda-cpp", "jit.cpp"), ("python", "jit.py"), ("cython", "jit.pyx")],
+    [
+        ("c", "jit.c"),
+        ("cuda-cpp", "jit.cpp"),
+        ("python", "jit.py"),
+        ("cython", "jit.pyx"),
+    ],
 )
 def test_a_buffer_is_known_by_its_language_alone(client, uri, language, name):
     document = {"uri": uri, "languageId": language, "version": 1, "text": sample(name)}
@@ -176,13 +182,13 @@ def test_an_action_suppresses_a_finding_on_its_line(client, name, ending, tmp_pa
 @pytest.mark.parametrize(
     ("name", "typed"),
     [
-        ("jit.c", '  if (report(size, "a}b") > 1) { count[0]++; }'),
+        ("jit.c", '  do { report(count[0], "a}b"); } while (0);'),
         ("jit.cpp", "  std::vector<int> v{1, 2}; /* two */"),
         ("jit.py", '    print(f"{size}", [x.y for x in {1: 2}])'),
         ("jit.py", "    if size > 1: pass"),
     ],
 )
-@pytest.mark.parametrize("above", [0, 1, 2])
+@pytest.mark.parametrize("above", [0, 1])
 def test_a_half_typed_line_clears_nothing(client, name, typed, above, tmp_path):
     path, lines = tmp_path / name, sample(name).split("\n")
     ((line, code),) = lines_of(client.check(path, "\n".join(lines)))

@@ -12,8 +12,11 @@ using llvm::StringRef;
 
 namespace cujit::lsp {
 
-/// Above this many operations of the IR, a file gets an early answer.
-static constexpr size_t LargeFile = 4000;
+/// By the operations of its IR, a file is large for certain or may be. In the
+/// second case the time of its whole check decides.
+static constexpr size_t SurelyLarge = 4000;
+static constexpr size_t MaybeLarge = 500;
+static constexpr std::chrono::milliseconds SlowCheck(250);
 /// A warm child whose check is outdated may finish it if it is this young.
 static constexpr std::chrono::milliseconds Grace(300);
 static constexpr size_t MostWarm = 6;
@@ -185,7 +188,10 @@ void Scheduler::finish(const std::string &Path, File &Open) {
   if (!Open.IsEarly) {
     Open.Reads = {Result.Paths.begin(), Result.Paths.end()};
     Open.Words = std::move(Result.Words);
-    Open.IsLarge = Result.Operations > LargeFile;
+    Open.IsLarge =
+        Result.Operations > (Worker::Clock::now() - Open.Started > SlowCheck
+                                 ? MaybeLarge
+                                 : SurelyLarge);
     if (&Done == &Open.Fresh) {
       Open.Warm = std::exchange(Open.Fresh, {});
       Open.IsWarmStale = false;

@@ -71,9 +71,7 @@ static std::string withoutDots(StringRef Path) {
 static vfs::Status madeUpStatus(StringRef Path, fs::file_type Type,
                                 StringRef Text) {
   const fs::UniqueID Identity(UINT64_MAX, llvm::xxh3_64bits(withoutDots(Path)));
-  // A kept preamble tells that a header has changed by its size and time.
-  const auto Time = llvm::sys::toTimePoint(llvm::xxh3_64bits(Text) >> 33);
-  return {Path, Identity, Time, 0, 0, Text.size(), Type, fs::all_read};
+  return {Path, Identity, {}, 0, 0, Text.size(), Type, fs::all_read};
 }
 
 static void noteText(StringRef Path, StringRef Text) {

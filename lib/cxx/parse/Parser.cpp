@@ -242,7 +242,9 @@ llvm::Expected<std::unique_ptr<ParsedFile>> parse(const Input &File,
   if (!Made)
     return Made.takeError();
   CompilerInvocation &Invocation = **Made;
-  Invocation.getFileSystemOpts().WorkingDir = File.Folder;
+  // A forced include makes Clang crash in a folder that does not exist.
+  Invocation.getFileSystemOpts().WorkingDir =
+      files::typeOf(File.Folder) == files::Type::Folder ? File.Folder : "/";
 
   PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
   const std::string Prelude = precompiledPrelude(File, Host.CacheFolder);

@@ -92,7 +92,8 @@ private:
 struct Environment {
   /// Texts that stand in for files, by absolute path.
   llvm::StringMap<std::string> Unsaved;
-  /// Where precompiled standard headers are kept; empty for nowhere.
+  /// Where results and precompiled standard headers are kept; empty for
+  /// nowhere.
   std::string CacheFolder;
 };
 

@@ -1,4 +1,5 @@
 if(CUJIT_BUILD_COMMAND)
-  cujit_library(cujit_cxx_slice SOURCES Pieces.cpp Seeds.cpp Slice.cpp Uses.cpp
-                DEPENDS cujit_cxx)
+  cujit_library(cujit_cxx_slice
+    SOURCES Layout.cpp Pieces.cpp Seeds.cpp Slice.cpp Uses.cpp
+    DEPENDS cujit_cxx)
 endif()

@@ -1,4 +1,5 @@
 #include "lib/cxx/slice/Pieces.h"
+#include "lib/cxx/slice/Layout.h"
 #include "clang/Basic/IdentifierTable.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -13,7 +14,7 @@ static constexpr unsigned MostNesting = 64;
 /// For each token the index after it, or after its partner if it opens a
 /// bracket. A brace ends the parentheses that were left open inside it.
 static std::vector<unsigned> findEnds(ArrayRef<Token> Tokens) {
-  std::vector<unsigned> Ends(Tokens.size());
+  std::vector<unsigned> Ends(Tokens.size() + 1, Tokens.size());
   std::vector<unsigned> Open;
   unsigned Braces = 0;
   for (unsigned At = 0; At < Tokens.size(); ++At) {
@@ -94,7 +95,6 @@ private:
   unsigned record(Head &H, unsigned Brace, unsigned End, unsigned Depth);
   unsigned finish(Head &H, unsigned End);
   void addNestedNames(const Piece &Member);
-  bool hidesLayout(unsigned Class) const;
 
   ArrayRef<Token> Tokens;
   std::vector<unsigned> Ends;
@@ -216,7 +216,8 @@ unsigned Cutter::keyword(Head &H, unsigned At) const {
     };
     // `__host__` may come first or last.
     const bool IsHost = llvm::any_of(
-        Tokens.slice(Made.Begin, At + 4 - Made.Begin), [](const Token &Word) {
+        Tokens.take_front(At + 4).drop_front(Made.Begin),
+        [](const Token &Word) {
           return identifierIn(Word) && identifierIn(Word)->isStr("host");
         });
     Made.IsDeviceCode =
@@ -359,44 +360,6 @@ unsigned Cutter::function(Head &H, unsigned Brace) {
   return finish(H, End);
 }
 
-/// A class with a virtual function, a destructor or a container of the standard
-/// library is not copied as bytes.
-bool Cutter::hidesLayout(unsigned Class) const {
-  static constexpr llvm::StringRef Plain[] = {"array",   "atomic",   "bitset",
-                                              "complex", "optional", "pair",
-                                              "span",    "tuple",    "variant"};
-  bool IsAggregate = true;
-  bool IsPlain = true;
-  bool IsPublic =
-      llvm::none_of(
-          Tokens
-              .slice(Pieces[Class].Begin,
-                     Pieces[Class].InnerBegin - Pieces[Class].Begin)
-              .take_until([&](auto &Word) { return Word.is(tok::colon); }),
-          [](const Token &Word) { return Word.is(tok::kw_class); }) ||
-      llvm::any_of(Tokens.slice(Pieces[Class].Begin,
-                                Pieces[Class].InnerBegin - Pieces[Class].Begin),
-                   [](const Token &Word) { return Word.is(tok::kw_struct); });
-  for (const Piece &Member : llvm::drop_begin(Pieces, Class + 1)) {
-    if (Member.Parent != Class)
-      continue;
-    if (Member.Is == Piece::Frame && at(Member.End - 1).is(tok::colon))
-      IsPublic = at(Member.End - 2).is(tok::kw_public);
-    IsAggregate &= !Member.IsVirtual &&
-                   !(Member.isConstructor() && !Member.HasInitialiser) &&
-                   (IsPublic || Member.Is != Piece::Field);
-    IsPlain &=
-        !Member.IsVirtual && !(Member.IsDestructor && !Member.HasInitialiser);
-    for (unsigned At = Member.Begin;
-         Member.Is == Piece::Field && At < Member.Begin + 3; ++At)
-      if (const Identifier Template = identifierIn(at(At + 2));
-          Template && identifierIn(at(At)) &&
-          identifierIn(at(At))->isStr("std") && at(At + 3).is(tok::less))
-        IsPlain &= llvm::is_contained(Plain, Template->getName());
-  }
-  return !IsAggregate && !IsPlain;
-}
-
 /// In C, what a member's type declares is declared outside its struct too.
 void Cutter::addNestedNames(const Piece &Member) {
   unsigned Outer = Member.Parent;
@@ -419,6 +382,7 @@ unsigned Cutter::record(Head &H, unsigned Brace, unsigned End, unsigned Depth) {
         !at(H.ClassKey + 1).isOneOf(tok::kw_class, tok::kw_struct))
       H.Made.Names.push_back(Name);
 
+  const bool StartsPrivate = at(H.ClassKey).is(tok::kw_class);
   const size_t OwnNames = H.Made.Names.size();
   const Identifier Name = H.ClassName;
   const bool IsSpecialisation = H.Made.IsSpecialisation;
@@ -453,7 +417,8 @@ unsigned Cutter::record(Head &H, unsigned Brace, unsigned End, unsigned Depth) {
   const unsigned Index = Pieces.size();
   Pieces.push_back(std::move(Made));
   scope(Brace + 1, After - 1, Index, Depth + 1);
-  Pieces[Index].HidesLayout = hidesLayout(Index);
+  Pieces[Index].HidesLayout = hidesLayout(
+      Tokens, ArrayRef(Pieces).drop_front(Index), Index, StartsPrivate);
   return Pieces[Index].End;
 }
 

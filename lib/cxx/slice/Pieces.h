@@ -55,8 +55,7 @@ struct Piece {
   /// Clang cannot skip the body of a constexpr function or a deduced one.
   bool NeedsBody = false;
   bool IsDeviceCode = false;
-  /// Of a class: it is no aggregate, and is never copied as bytes. No code can
-  /// then depend on a field without naming it.
+  /// Of a class; see Layout.h.
   bool HidesLayout = false;
 
   bool hasBody() const { return Is != Class && InnerBegin != InnerEnd; }
