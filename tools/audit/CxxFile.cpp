@@ -180,9 +180,14 @@ Expected<CxxFile::Parsed> CxxFile::parseMended(cxx::Input &Main) {
       !TriedMends.emplace(Main.Path, Mended.Preincludes, Mended.UsePrelude)
            .second)
     return First;
+  // Two parses at once would double the memory, and harm is rare.
+  const size_t Clashes = (*First)->clashes();
+  First->reset();
   Expected<Parsed> Second = parseOnce(Mended);
-  if (Second && (*Second)->clashes() >= (*First)->clashes() + Adds)
-    return First;
+  if (Second && (*Second)->clashes() >= Clashes + Adds) {
+    Second->reset();
+    return parseOnce(Main);
+  }
   Main = std::move(Mended);
   return Second;
 }

@@ -44,8 +44,9 @@ SlicingAction::CreateASTConsumer(CompilerInstance &, StringRef) {
   return std::make_unique<Collector>(*this);
 }
 
-static std::vector<Token> preprocess(Preprocessor &PP) {
-  std::vector<Token> Tokens;
+/// There may be millions, and a SmallVector grows without a second copy.
+static SmallVector<Token, 0> preprocess(Preprocessor &PP) {
+  SmallVector<Token, 0> Tokens;
   do
     PP.Lex(Tokens.emplace_back());
   while (Tokens.back().isNot(tok::eof));
@@ -104,7 +105,7 @@ void SlicingAction::ExecuteAction() {
   for (const std::string &Name : File.Wanted)
     Sought.Wanted.push_back(PP.getIdentifierInfo(Name));
   {
-    const std::vector<Token> All = preprocess(PP);
+    const SmallVector<Token, 0> All = preprocess(PP);
     if (File.Focus)
       Sought.Focus =
           lastTokenBefore(All, PP.getSourceManager(), Checked, *File.Focus);
