@@ -198,6 +198,42 @@ def test_a_half_typed_line_clears_nothing(client, name, typed, above, tmp_path):
         assert lines_of(client.check(path, text)) == [(line + 1, code)], typed[:end]
 
 
+@pytest.mark.parametrize(
+    ("name", "typed"), [("jit.c", '  printf("a", '), ("jit.py", '    print("a", ')]
+)
+def test_a_half_typed_line_may_stand_during_edits_elsewhere(
+    client, name, typed, tmp_path
+):
+    path, lines = tmp_path / name, sample(name).split("\n")
+    ((line, code),) = lines_of(client.check(path, "\n".join(lines)))
+    text = "\n".join([*lines[:line], typed, *lines[line:]])
+    client.check(path, text)
+    assert lines_of(client.check(path, "\n" + text)) == [(line + 2, code)]
+    assert lines_of(client.check(path, "\n" + text + "\n")) == [(line + 2, code)]
+
+
+def test_an_open_brace_brings_no_new_finding(client, tmp_path):
+    text = """#include <nvrtc.h>
+void make(int rare) {
+  nvrtcProgram program;
+  if (nvrtcCreateProgram(&program, "", "k.cu", 0, 0, 0) != NVRTC_SUCCESS)
+    return;
+  @
+  nvrtcDestroyProgram(&program);
+}
+"""
+    path = tmp_path / "jit.c"
+    assert client.check(path, text.replace("@", "")) == []
+    assert client.check(path, text.replace("@", "if (rare) {")) == []
+    assert client.check(path, text.replace("@", "if (rare) { return; }"))
+
+
+def test_a_file_that_opens_with_a_syntax_error_says_so(client, tmp_path):
+    text = sample("jit.py").replace("    ptx =", "    if not\n    ptx =")
+    remark = client.check(tmp_path / "jit.py", text)[0]
+    assert remark["message"].startswith("read in part: syntax error on line")
+
+
 def test_a_document_does_not_wait_and_an_edit_cancels_its_check(tmp_path):
     stuck, text = tmp_path / "stuck.c", sample("jit.c")
     with Client(TOOL, "-j1", "--timeout=1000") as client:

@@ -54,7 +54,7 @@ private:
   std::unique_ptr<ir::Unit> lowerOther(StringRef Other,
                                        ArrayRef<std::string> Wanted);
   Report analyse(const fix::Lowered &Code, checks::Options Options = {});
-  void noteMistakes(const std::vector<std::string> &Messages);
+  void noteMistakes(const cxx::ParsedFile &Parsed);
   llvm::Error checkFocus();
   void record(const fix::Lowered &Code, std::optional<cxx::Input> Parse);
   void record(const cxx::ParsedFile &Parsed);
@@ -86,6 +86,15 @@ Report FileCheck::analyse(const fix::Lowered &Code, checks::Options Options) {
   return checks::run(Code, Options, this);
 }
 
+/// Each parse of a file repeats most of its errors.
+static void unite(std::vector<std::string> &Known,
+                  std::vector<std::string> New) {
+  llvm::sort(New);
+  const std::vector<std::string> Old = std::exchange(Known, {});
+  std::set_union(Old.begin(), Old.end(), New.begin(), New.end(),
+                 std::back_inserter(Known));
+}
+
 /// Written at once, so that the units of two workers do not mix.
 static void dump(const ir::Unit &Code) {
   std::string Text;
@@ -115,16 +124,14 @@ void FileCheck::record(const cxx::ParsedFile &Parsed) {
   if (!Editor)
     return;
   Editor->Parses.push_back(Parsed.input());
-  noteMistakes(Parsed.mistakesIn(Path));
+  noteMistakes(Parsed);
 }
 
-/// Each parse of a file repeats most of its errors.
-void FileCheck::noteMistakes(const std::vector<std::string> &Messages) {
-  std::vector<std::string> &Known = Editor->Learnt.Mistakes;
-  const std::multiset<std::string> New(Messages.begin(), Messages.end());
-  const std::vector<std::string> Old = std::exchange(Known, {});
-  std::set_union(Old.begin(), Old.end(), New.begin(), New.end(),
-                 std::back_inserter(Known));
+void FileCheck::noteMistakes(const cxx::ParsedFile &Parsed) {
+  unite(Editor->Learnt.Mistakes,
+        Parsed.mistakesIn(Path, /*OnlyOfSyntax=*/false));
+  unite(Editor->Learnt.SyntaxErrors,
+        Parsed.mistakesIn(Path, /*OnlyOfSyntax=*/true));
 }
 
 llvm::Error FileCheck::checkFocus() {
@@ -150,7 +157,7 @@ llvm::Error FileCheck::checkFocus() {
     for (Finding &Each : Found.Findings)
       Each.Repair.reset();
     Merged.add(std::move(Found));
-    noteMistakes((*Parsed)->mistakesIn(Path));
+    noteMistakes(**Parsed);
     Editor->Learnt.Covered = Function->Parts;
     break;
   }
@@ -194,8 +201,10 @@ llvm::Error FileCheck::checkPython(StringRef Text, Enclosure Within) {
       python::lower(Path, Text, dialectOf(Kind), Settings.Names, NamesApi);
   if (!Code)
     return Code.takeError();
-  if (Editor)
-    noteMistakes(Code->Diagnostics);
+  if (Editor) {
+    unite(Editor->Learnt.Mistakes, Code->Diagnostics);
+    unite(Editor->Learnt.SyntaxErrors, Code->Diagnostics);
+  }
   if (!NamesApi && !Code->FindLaunches)
     return llvm::Error::success();
   record(*Code, std::nullopt);

@@ -37,8 +37,10 @@ struct CheckerOptions {
 struct BufferReport {
   /// It may hold findings in other files and, marked, suppressed ones.
   Report Found;
-  /// The messages of the parser's errors in the file, sorted.
+  /// The messages of the parser's errors in the file, sorted; and of those
+  /// that are about its syntax.
   std::vector<std::string> Mistakes;
+  std::vector<std::string> SyntaxErrors;
   /// Of a check around one place: the text that it speaks for.
   std::vector<Location> Covered;
   /// The files that were read or looked for, and the words sought in others.

@@ -69,7 +69,8 @@ private:
     (*this)(V.Findings, V.Sites, V.Errors, V.Skipped, V.Launches);
   }
   void code(BufferReport &V) {
-    (*this)(V.Found, V.Mistakes, V.Covered, V.Paths, V.Words, V.Operations);
+    (*this)(V.Found, V.Mistakes, V.SyntaxErrors, V.Covered, V.Paths, V.Words,
+            V.Operations);
   }
 
   llvm::StringRef Input;

@@ -27,22 +27,23 @@ Change Change::between(StringRef Old, StringRef New) {
   return Moved.Begin == 0 || Old[Moved.Begin - 1] == '\n' ? Moved : Result;
 }
 
-bool isHalfTyped(const Checked &Before, const Checked &Now) {
+static bool spansFewLines(StringRef Old, StringRef New) {
   static constexpr size_t MostLines = 5;
-  const std::vector<std::string> &Old = Before.Result.Mistakes;
-  const std::vector<std::string> &New = Now.Result.Mistakes;
-  const Change Edit = Change::between(Before.Text, Now.Text);
-  return Before.Text != Now.Text &&
-         !std::includes(Old.begin(), Old.end(), New.begin(), New.end()) &&
-         StringRef(Before.Text).slice(Edit.Begin, Edit.OldEnd).count('\n') <=
-             MostLines &&
-         StringRef(Now.Text).slice(Edit.Begin, Edit.NewEnd).count('\n') <=
-             MostLines;
+  const Change Edit = Change::between(Old, New);
+  return Old.slice(Edit.Begin, Edit.OldEnd).count('\n') <= MostLines &&
+         New.slice(Edit.Begin, Edit.NewEnd).count('\n') <= MostLines;
 }
 
-void carry(StringRef Path, const Checked &Before, Checked &Now,
-           llvm::ArrayRef<Location> Replaced) {
-  const Change Edit = Change::between(Before.Text, Now.Text);
+static bool hasNew(llvm::ArrayRef<std::string> Old,
+                   llvm::ArrayRef<std::string> Now) {
+  return !std::includes(Old.begin(), Old.end(), Now.begin(), Now.end());
+}
+
+/// Adds to \p Findings the \p Earlier ones that rest on no changed text, moved
+/// and without their fixes. Those that lie wholly in \p Replaced are left out.
+static void carry(StringRef Path, llvm::ArrayRef<Finding> Earlier, Change Edit,
+                  llvm::ArrayRef<Location> Replaced,
+                  std::vector<Finding> &Findings) {
   // False if the edit lies inside it.
   auto Move = [&](Location &Where) {
     if (Where.Path != Path || Where.End <= Edit.Begin)
@@ -58,8 +59,7 @@ void carry(StringRef Path, const Checked &Before, Checked &Now,
              Item.Where.Begin < Part.End;
     });
   };
-  std::vector<Finding> &Findings = Now.Result.Found.Findings;
-  for (Finding Old : Before.Result.Found.Findings) {
+  for (Finding Old : Earlier) {
     Old.Repair.reset();
     if (!Move(Old.Where) ||
         !llvm::all_of(Old.Notes,
@@ -71,6 +71,39 @@ void carry(StringRef Path, const Checked &Before, Checked &Now,
         }))
       Findings.push_back(std::move(Old));
   }
+}
+
+Report History::next(StringRef Path, const std::string &Text,
+                     audit::BufferReport Result, bool IsEarly) {
+  Report &Now = Result.Found;
+  // Without its headers, sound code has errors too, so only new ones count.
+  const bool IsLocal =
+      ShownText && SoundText != Text && spansFewLines(SoundText, Text);
+  const bool IsMalformed =
+      ShownText && hasNew(SyntaxErrors, Result.SyntaxErrors);
+  const bool IsHalfTyped =
+      IsLocal ? hasNew(Mistakes, Result.Mistakes)
+              : IsMalformed && !IsSaved && spansFewLines(*ShownText, Text);
+  // A bracket that is left open changes the meaning of what follows.
+  if (IsHalfTyped && IsLocal && IsMalformed)
+    Now.Findings.clear();
+  if (IsHalfTyped) {
+    Now.Skipped.clear();
+    Result.Covered.clear();
+  }
+  if (ShownText && (IsHalfTyped || IsEarly))
+    carry(Path, Shown, Change::between(*ShownText, Text), Result.Covered,
+          Now.Findings);
+  ShownText = Text;
+  Shown = Now.Findings;
+  if (!IsHalfTyped)
+    SoundText = Text;
+  if (!IsHalfTyped && !IsEarly) {
+    Mistakes = std::move(Result.Mistakes);
+    SyntaxErrors = std::move(Result.SyntaxErrors);
+    IsSaved = false;
+  }
+  return std::move(Now);
 }
 
 } // namespace cujit::lsp

@@ -6,12 +6,6 @@
 
 namespace cujit::lsp {
 
-/// A version of a file, and its check.
-struct Checked {
-  std::string Text;
-  audit::BufferReport Result;
-};
-
 /// The one stretch that holds every difference between two texts.
 struct Change {
   unsigned Begin;
@@ -21,13 +15,29 @@ struct Change {
   static Change between(llvm::StringRef Old, llvm::StringRef New);
 };
 
-/// Whether \p Now differs from \p Before by a few lines that do not parse.
-bool isHalfTyped(const Checked &Before, const Checked &Now);
+/// What has been shown for one file.
+class History {
+public:
+  /// What to show for \p Text, given its check. One that \p IsEarly speaks only
+  /// for the text that it covers.
+  Report next(llvm::StringRef Path, const std::string &Text,
+              audit::BufferReport Result, bool IsEarly);
 
-/// Adds to \p Now the findings of \p Before that rest on no changed text, moved
-/// and without their fixes. Those that lie wholly in \p Replaced are left out.
-void carry(llvm::StringRef Path, const Checked &Before, Checked &Now,
-           llvm::ArrayRef<Location> Replaced);
+  /// The text of the last call of next(), if there was one.
+  const std::optional<std::string> &lastText() const { return ShownText; }
+
+  /// An error that is saved may be meant to stay.
+  void noteSaved() { IsSaved = true; }
+
+private:
+  std::optional<std::string> ShownText;
+  std::vector<Finding> Shown;
+  /// The last version that was not half-typed, and its errors.
+  std::string SoundText;
+  std::vector<std::string> Mistakes;
+  std::vector<std::string> SyntaxErrors;
+  bool IsSaved = false;
+};
 
 } // namespace cujit::lsp
 

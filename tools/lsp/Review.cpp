@@ -137,6 +137,13 @@ Review::Review(const Document &Open, const Documents &All,
         {Open.Buffers.front().Uri, Range(),
          diagnostic(Range(), Severity::Warning, report::printable(Cause))});
   }
+  for (const FileError &Left : Result.Skipped) {
+    json::Object Remark =
+        diagnostic(Range(), Severity::Warning, report::printable(Left.Message));
+    static constexpr int Information = 3;
+    Remark["severity"] = Information;
+    Problems.push_back({Open.Buffers.front().Uri, Range(), std::move(Remark)});
+  }
   report::Sources Disk("/");
   for (const report::Group &Call : report::shownGroups(Result)) {
     const Location *Anchor = anchorIn(Open.Path, Call);

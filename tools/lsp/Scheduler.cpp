@@ -104,12 +104,14 @@ void Scheduler::refresh() {
   Original.refresh();
   for (File &Open : llvm::make_second_range(Files)) {
     Open.IsWarmStale = true;
+    Open.Answers.noteSaved();
     outdate(Open, Due::Again);
   }
 }
 
 void Scheduler::start(const std::string &Path, File &Open) {
-  Open.IsEarly = Open.Needs == Due::Early && Open.Warm.Process && Open.Base;
+  Open.IsEarly =
+      Open.Needs == Due::Early && Open.Warm.Process && Open.Answers.lastText();
   const bool UsesWarm =
       Open.IsEarly || (Open.Warm.Process && !Open.IsLarge && !Open.IsWarmStale);
   Child &Chosen = UsesWarm ? Open.Warm : Open.Fresh;
@@ -128,7 +130,8 @@ void Scheduler::start(const std::string &Path, File &Open) {
   put(Request, Path);
   put(Request,
       Open.IsEarly
-          ? std::to_string(Change::between(Open.Base->Text, Open.Text).Begin)
+          ? std::to_string(
+                Change::between(*Open.Answers.lastText(), Open.Text).Begin)
           : "");
   for (const std::string &Changed : std::exchange(Chosen.Unsent, {})) {
     put(Request, Changed);
@@ -152,21 +155,6 @@ void Scheduler::startDue() {
         start(Path, Open);
     }
   }
-}
-
-void Scheduler::accept(const std::string &Path, File &Open,
-                       audit::BufferReport Result) {
-  Checked Now{Open.Text, std::move(Result)};
-  const bool IsHalfTyped = Open.Base && isHalfTyped(*Open.Base, Now);
-  if (IsHalfTyped || Open.IsEarly)
-    carry(Path, *Open.Base, Now,
-          IsHalfTyped ? std::vector<Location>() : Now.Result.Covered);
-  OnReport(Path, Now.Result.Found, !Open.IsEarly);
-  if (IsHalfTyped)
-    return;
-  if (Open.IsEarly)
-    Now.Result.Mistakes = std::move(Open.Base->Result.Mistakes);
-  Open.Base = std::move(Now);
 }
 
 void Scheduler::finish(const std::string &Path, File &Open) {
@@ -202,7 +190,9 @@ void Scheduler::finish(const std::string &Path, File &Open) {
         }))
       return outdate(Open, Due::Again);
   }
-  accept(Path, Open, std::move(Result));
+  OnReport(Path,
+           Open.Answers.next(Path, Open.Text, std::move(Result), Open.IsEarly),
+           !Open.IsEarly);
 }
 
 void Scheduler::retireIdle() {

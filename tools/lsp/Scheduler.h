@@ -56,8 +56,8 @@ private:
     /// The other files that were edited since it started.
     std::set<std::string> EditedMeanwhile;
 
-    /// The last answer that was not half-typed, and the last whole one's reach.
-    std::optional<Checked> Base;
+    History Answers;
+    /// What the last whole check rested on.
     std::set<std::string> Reads;
     std::vector<std::string> Words;
     bool IsLarge = false;
@@ -70,7 +70,6 @@ private:
   void start(const std::string &Path, File &Open);
   std::string answer(llvm::StringRef Request);
   void finish(const std::string &Path, File &Open);
-  void accept(const std::string &Path, File &Open, audit::BufferReport Result);
   void retireIdle();
 
   audit::Checker &Original; ///< Each child works on its own copy.

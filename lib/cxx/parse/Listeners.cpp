@@ -76,6 +76,8 @@ void ErrorListener::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (Places.size() == Before)
     return;
   const SourceLocation Place = Places.back();
+  if (Info.getID() < diag::DIAG_START_AST)
+    OfSyntax.insert(Before);
   switch (Info.getID()) {
   case diag::err_undeclared_var_use:
   case diag::err_unknown_typename: {

@@ -20,6 +20,8 @@ public:
   std::set<std::string> MissingDeclarations;
   /// The other undeclared names, each where it was first used.
   std::map<std::string, clang::SourceLocation> Undeclared;
+  /// The indices of the errors that are not about meaning, but about syntax.
+  std::set<size_t> OfSyntax;
   /// The errors that an unexpected declaration can cause.
   std::vector<clang::SourceLocation> Clashes;
 };

@@ -122,12 +122,14 @@ std::optional<ParsedFile::Function> ParsedFile::focused() const {
   return Result;
 }
 
-std::vector<std::string> ParsedFile::mistakesIn(StringRef Path) const {
+std::vector<std::string> ParsedFile::mistakesIn(StringRef Path,
+                                                bool OnlyOfSyntax) const {
+  const ErrorListener &Errors = Self->Errors;
   std::vector<std::string> Result;
-  for (const auto &[Place, Message] :
-       llvm::zip(Self->Errors.Places, Self->Errors.Messages))
-    if (Self->countIn(Path, Place) > 0)
-      Result.push_back(Message);
+  for (const auto &[Index, Place] : llvm::enumerate(Errors.Places))
+    if ((!OnlyOfSyntax || Errors.OfSyntax.count(Index)) &&
+        Self->countIn(Path, Place) > 0)
+      Result.push_back(Errors.Messages[Index]);
   return Result;
 }
 

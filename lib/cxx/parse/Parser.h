@@ -62,7 +62,8 @@ public:
   std::optional<Function> focused() const;
 
   /// The messages of the errors in a file.
-  std::vector<std::string> mistakesIn(llvm::StringRef Path) const;
+  std::vector<std::string> mistakesIn(llvm::StringRef Path,
+                                      bool OnlyOfSyntax) const;
   /// Counts those between two offsets of the file.
   size_t errorsIn(llvm::StringRef Path, unsigned Begin = 0,
                   unsigned End = ~0U) const;

@@ -22,6 +22,7 @@ public:
   void addWanted();
   /// Adds what uses the seeds so far.
   void addCallers();
+  void addInstantiators();
   void addClassmates();
   /// Starts again from the seeds so far that pass \p Test.
   void restrictTo(llvm::function_ref<bool(unsigned)> Test);
@@ -39,6 +40,7 @@ private:
   bool runsCode(const Piece &Each) const;
   Meaning meaningOf(const Token &Word);
   void addLoader(unsigned Loader, size_t Index);
+  bool isTemplated(const Piece &Each) const;
   bool usesCallee(const Piece &Each) const;
   void offer(const Piece &Seed);
 
@@ -202,6 +204,32 @@ void Seeder::addCallers() {
   }
 }
 
+bool Seeder::isTemplated(const Piece &Each) const {
+  return Tokens[Each.Begin].is(tok::kw_template) ||
+         (Each.Parent != Piece::None && isTemplated(Pieces[Each.Parent]));
+}
+
+/// A template has instances only through its uses, however far away they start.
+void Seeder::addInstantiators() {
+  static constexpr unsigned MostLevels = 8;
+  for (unsigned Level = 0; Level < MostLevels; ++Level) {
+    Callees.clear();
+    for (; Offered < Found.size(); ++Offered)
+      if (isTemplated(Pieces[Found[Offered]]))
+        offer(Pieces[Found[Offered]]);
+    if (!Callees.empty())
+      addCallers();
+  }
+  Callees.clear();
+  for (const unsigned Index : Found) {
+    offer(Pieces[Index]);
+    Callees.insert(Pieces[Index].Owner);
+  }
+  for (const unsigned Index : Active)
+    if (Pieces[Index].Is == Piece::Instantiation && usesCallee(Pieces[Index]))
+      Found.insert(Index);
+}
+
 /// The analysis follows an object from its constructor to its end, through each
 /// method that has a field in common with a seed.
 void Seeder::addClassmates() {
@@ -291,6 +319,7 @@ Seeds findSeeds(ArrayRef<Token> Tokens, ArrayRef<Piece> Pieces,
     Finder.addWanted();
     for (unsigned Level = 0; Level < MaxCallerDepth; ++Level)
       Finder.addCallers();
+    Finder.addInstantiators();
   };
   Seeder All(Tokens, Pieces, Sought);
   All.addNamingApi();

@@ -47,6 +47,8 @@ private:
     bool IsType = false;
     bool IsClass = false;
     bool IsAlias = false;
+    /// Of a container, an iterator or an allocator, which the library may call.
+    bool HasValueType = false;
 
     unsigned stepsToType() const {
       return std::min(
@@ -166,8 +168,11 @@ void Slicer::index(unsigned Index) {
   if (Each.Is == Piece::Class)
     indexScopes(Each);
   if (Each.Parent != Piece::None)
-    for (const Identifier Word : Each.Names)
-      Members.insert({Pieces[Each.Parent].Names.front(), Word});
+    for (const Identifier Word : Each.Names) {
+      const Identifier Class = Pieces[Each.Parent].Names.front();
+      Members.insert({Class, Word});
+      Names[Class].HasValueType |= Word->isStr("value_type");
+    }
   // These are found through the classes of their arguments.
   auto &Types = Fates[Index].Types;
   if ((Each.Is == Piece::Class && Each.IsSpecialisation) ||
@@ -192,10 +197,13 @@ bool Slicer::comesWithClass(const Piece &Member) const {
   switch (Member.Is) {
   case Piece::Field:
     return !Pieces[Member.Parent].HidesLayout;
-  case Piece::Function:
-    return (Member.IsVirtual && IsPrecompiled &&
-            Tokens[Member.Begin].isNot(tok::kw_virtual)) ||
+  case Piece::Function: {
+    const bool MayOverride =
+        Member.IsVirtual && Tokens[Member.Begin].isNot(tok::kw_virtual);
+    return (IsPrecompiled && (MayOverride || Member.IsInStd ||
+                              about(Member.Owner).HasValueType)) ||
            llvm::any_of(Member.Names, isCustomisation);
+  }
   case Piece::Class:
   case Piece::Type:
   case Piece::Variable:
@@ -263,8 +271,10 @@ unsigned Slicer::stepsTo(unsigned Index) const {
                                : Fates[Each.Parent].Steps;
   if (ToClass == Unreached)
     return Unreached;
+  // Precompiled code may make an object of any class that it spells.
   if (Each.isConstructor())
-    return stepsToConstructor(Each);
+    return std::min(stepsToConstructor(Each),
+                    Each.IsInStd && Each.Owner->isFromAST() ? Far : Unreached);
   return std::max(
       {ToClass, 1U, comesWithClass(Each) ? 0 : stepsTo(Each.Names, Each)});
 }

@@ -119,6 +119,18 @@ struct Derived : Base {
   EXPECT_EQ(File.problems(), "");
 }
 
+TEST(Slice, KeepsWhatInstantiatesATemplate) {
+  const Sliced File(R"(
+template <int N> struct Fetcher { void run(char *out) { nvrtcGetPTX(0, out + N); } };
+template struct Fetcher<1>;
+template <int N> void inner(char *out) { nvrtcGetPTX(0, out + N); }
+template <int N> void middle(char *out) { inner<N>(out); }
+template <int N> void outer(char *out) { middle<N>(out); }
+template <int N> void outermost(char *out) { outer<N>(out); }
+void user(char *out) { outermost<2>(out); })");
+  EXPECT_EQ(File.functions(), "Fetcher<1>::run inner middle outer ");
+}
+
 TEST(Slice, ReadsOldC) {
   const Sliced File(R"(
 struct outer { enum { FIRST, SECOND } kind; struct inner { int n; } held; };
