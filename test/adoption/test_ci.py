@@ -43,7 +43,8 @@ def on_path():
 
 def test_actionlint_accepts_the_action_and_the_release_workflow():
     run("actionlint", cwd=ROOT)
-    scripts = ("github-action", "build-wheel", "build-conda", "release", "run")
+    builders = ("build-wheel", "build-conda", "build-vsix")
+    scripts = ("github-action", *builders, "release", "run")
     run(
         "shellcheck",
         "-x",

@@ -66,7 +66,10 @@ def may_include(layer: str, header: str) -> bool:
 def problems(root: Path) -> Iterator[str]:
     for top in ("lib", "checks", "tools"):
         for file in sorted((root / top).rglob("*")):
-            if file.suffix not in (".h", ".cpp", ".def"):
+            if (
+                file.suffix not in (".h", ".cpp", ".def")
+                or "node_modules" in file.parts
+            ):
                 continue
             path = file.relative_to(root).as_posix()
             layer = layer_of(path)
