@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 from support import (
+    ROOT,
     TOOL,
     as_new_user,
     audits_samples,
@@ -40,6 +41,17 @@ def test_the_wheel_is_small_portable_and_carries_its_notices(wheel):
     bundled = ["llvm", "tree-sitter", "tree-sitter-python", "zlib", "zstd"]
     bundled += ["libarchive", "bzip2", "liblzma"]
     assert notices >= {"LICENSE", *(f"{name}.txt" for name in bundled)}
+
+
+def test_the_extension_can_take_its_command_from_the_wheel(wheel, samples, tmp_path):
+    run(ROOT / "scripts/build-vsix", "--from", wheel, tmp_path)
+    (vsix,) = tmp_path.glob("cujit-tidy-*-linux-*.vsix")
+    with zipfile.ZipFile(vsix) as archive:
+        archive.extractall(tmp_path)
+        entry = archive.getinfo("extension/bundled/bin/cujit-tidy")
+    program = tmp_path / entry.filename
+    program.chmod(entry.external_attr >> 16 & 0o777)
+    audits_samples(*without_llvm_or_cuda(), program, cwd=samples)
 
 
 def test_the_wheel_needs_neither_llvm_nor_cuda(wheel, environment, samples):

@@ -15,6 +15,7 @@ const DOCUMENTS = [
   { scheme: "file", pattern: "**/*.{cu,cuh,hip,pyx,pxd,pxi}" },
   // The server chooses which cells it is sent; this gives them hovers and fixes.
   { scheme: "vscode-notebook-cell", language: "python" },
+  { scheme: "vscode-notebook-cell", language: "cython" },
 ];
 const WATCHED = [
   "**/{.cujit-tidy,.clang-tidy,compile_commands.json}",

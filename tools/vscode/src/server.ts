@@ -1,5 +1,6 @@
 // One run of the server, which reports its failure once and with the cause.
 import { type ChildProcess, spawn } from "node:child_process";
+import { createInterface } from "node:readline";
 import {
   CloseAction,
   ErrorAction,
@@ -33,17 +34,17 @@ export class Server {
     const child = (this.child = spawn(program, args, { cwd }));
     let stderr = "";
     let refusal = "";
-    child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      options.outputChannel?.appendLine(text.trimEnd());
-      stderr = (stderr + text).slice(-QUOTED_CHARACTERS);
+    createInterface(child.stderr).on("line", (line) => {
+      options.outputChannel?.appendLine(line);
+      stderr = `${stderr} ${line}`.slice(-QUOTED_CHARACTERS);
     });
     child.on("error", (error) => {
       this.fail(`${program} could not be run: ${error.message}`);
     });
     child.on("close", (status, signal) => {
       const how = signal ? `was ended by ${signal}` : `exited with status ${String(status)}`;
-      const words = stderr.trim() || refusal;
-      this.fail(`${program} ${how}${words ? `: ${words}` : "."}`);
+      const words = stderr.trim().replace(/^cujit-tidy: (error: )?/, "") || refusal;
+      this.fail(words ? `${words} (${program} ${how})` : `${program} ${how}.`);
     });
     this.deadline = setTimeout(() => {
       this.fail(`${program} gave no answer in ${String(START_SECONDS)} seconds.`);
