@@ -121,6 +121,12 @@ class TestTrusted:
             window.command("File: Save")
             wait_for(lambda: fixed in (window.folder / name).read_text())
 
+    def test_a_finding_links_to_its_page(self, window):
+        window.open("jit.py")
+        window.hover(IMMUTABLE).locator("a.code-link").click()
+        expect(window.editor.locator(".tab.active")).to_contain_text("const-buffer.md")
+        window.expect_text("read-only")
+
     def test_an_untitled_buffer_is_checked(self, window):
         window.command("File: New Untitled Text File")
         expect(window.editor.locator(".tab.active")).to_contain_text("Untitled")
