@@ -131,7 +131,8 @@ class TestTrusted:
         window.command("File: New Untitled Text File")
         expect(window.editor.locator(".tab.active")).to_contain_text("Untitled")
         window.command("Change Language Mode")
-        window.pick("Shift", "Python", "Python")
+        # The list is open already, so any harmless key will do.
+        window.find("Shift", "Python", "Python").click()
         expect(window.page.locator("[id='status.editor.mode']")).to_have_text("Python")
         window.page.evaluate(
             "text => navigator.clipboard.writeText(text)", sample("jit.py")

@@ -121,6 +121,9 @@ class Window:
         page.set_default_timeout(PATIENCE * 1000)
         page.goto(f"{address}?folder={folder}")
         page.locator(".explorer-folders-view .monaco-list-row").first.wait_for()
+        # Until the extensions are registered, a notebook would open as JSON.
+        self.find("F1", ">cujit-tidy", "cujit-tidy: Restart Server")
+        page.keyboard.press("Escape")
 
     def until(self, act, outcome):
         """Repeats an action, since VS Code drops those that come too early."""
@@ -134,7 +137,7 @@ class Window:
 
         wait_for(attempt)
 
-    def pick(self, key, text, label):
+    def find(self, key, text, label):
         rows = self.page.locator(".quick-input-list .monaco-list-row")
         row = rows.filter(has=self.page.get_by_text(label, exact=True))
 
@@ -145,10 +148,10 @@ class Window:
             self.page.locator(".quick-input-box input").fill(text, timeout=5000)
 
         self.until(search, row)
-        row.first.click()
+        return row.first
 
     def command(self, title):
-        self.pick("F1", f">{title}", title)
+        self.find("F1", f">{title}", title).click()
 
     def open(self, name):
         explorer = self.page.locator(".explorer-folders-view")
