@@ -115,8 +115,9 @@ unsigned Cutter::add(Piece::Kind Is, unsigned Begin, unsigned End,
 /// The `X` of `X::`, `X::~` or `X<T>::` before the token.
 Identifier Cutter::qualifierOf(unsigned At) const {
   At -= At > 0 && at(At - 1).is(tok::tilde);
-  if (At < 2 || at(--At).isNot(tok::coloncolon))
+  if (At < 2 || at(At - 1).isNot(tok::coloncolon))
     return nullptr;
+  --At;
   int Angles = 0;
   do {
     const Token &Word = at(--At);

@@ -10,7 +10,6 @@
 
 using clang::Token;
 using llvm::ArrayRef;
-using llvm::StringRef;
 namespace tok = clang::tok;
 
 namespace cujit::cxx {

@@ -16,9 +16,9 @@ static bool isParameterName(ArrayRef<Token> Tokens, unsigned At) {
                               tok::greater, tok::kw_int, tok::kw_bool))
     return false;
   // Not so in a default argument, or in any other expression.
-  while (--At > 0 && Tokens[At].isOneOf(tok::identifier, tok::star, tok::amp,
-                                        tok::coloncolon, tok::kw_const))
-    ;
+  while (At > 0 && Tokens[At].isOneOf(tok::identifier, tok::star, tok::amp,
+                                      tok::coloncolon, tok::kw_const))
+    --At;
   return Tokens[At].isOneOf(tok::comma, tok::kw_int, tok::kw_bool, tok::kw_char,
                             tok::kw_void) ||
          (At > 0 && Tokens[At].is(tok::l_paren) &&

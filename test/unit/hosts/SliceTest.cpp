@@ -9,7 +9,7 @@ namespace {
 class Sliced {
 public:
   explicit Sliced(const std::string &Text, Dialect Language = Dialect::Cxx,
-                  std::vector<std::string> Wanted = {}) {
+                  const std::vector<std::string> &Wanted = {}) {
     Input File;
     File.Path = File.Checked = "/sliced/file";
     File.Folder = "/";
