@@ -139,6 +139,20 @@ def test_a_buffer_is_known_by_its_language_alone(client, uri, language, name):
     assert list(client.actions(uri)[0]["edit"]["changes"]) == [uri]
 
 
+def test_a_change_may_name_its_range(client, tmp_path):
+    path = tmp_path / "jit.c"
+    text = sample("jit.c").replace("(size - 1)", "(/* é😀 */ size - 1)")
+    assert client.check(path, text.replace("\n", "\r\n"))
+    before = text.partition(" - 1)")[0].split("\n")
+    units = len(before[-1].encode("utf-16-le")) // 2
+    start, end = ({"line": len(before) - 1, "character": n} for n in (units, 999))
+    change = {"range": {"start": start, "end": end}, "text": ");"}
+    document = {"uri": path.as_uri(), "version": 2}
+    params = {"textDocument": document, "contentChanges": [change]}
+    client.notify("textDocument/didChange", params)
+    assert client.diagnostics_of(path.as_uri(), 2) == []
+
+
 def test_a_diagnostic_links_to_its_page_and_a_hover_explains_it(client, tmp_path):
     path = tmp_path / "jit.c"
     (found,) = client.check(path, sample("jit.c"))

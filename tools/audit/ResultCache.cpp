@@ -167,14 +167,13 @@ ResultCache::find(ArrayRef<std::string> Paths) {
   auto IsSearch = [](const auto &Asked) {
     return Asked.first.front() == static_cast<char>(Question::Naming);
   };
-  auto StillHolds = [&](const Entry &Kept, StringRef Path) {
-    const auto Changed = llvm::find_if_not(Kept.Answers, [&](auto &Asked) {
-      return holds(Asked.first, Asked.second);
-    });
-    if (Changed != Kept.Answers.end() && Shared.options().TraceCache)
+  auto StillHolds = [&](const auto &Told, StringRef Path) {
+    const auto Changed = llvm::find_if_not(
+        Told, [&](auto &Asked) { return holds(Asked.first, Asked.second); });
+    if (Changed != Told.end() && Shared.options().TraceCache)
       llvm::errs() << "cache: stale " << Path << ", because of "
                    << llvm::join(subjectsOf(Changed->first), " ") << '\n';
-    return Changed == Kept.Answers.end();
+    return Changed == Told.end();
   };
 
   // Of an entry that passes the cheap questions, only its searches are kept.
@@ -192,7 +191,7 @@ ResultCache::find(ArrayRef<std::string> Paths) {
     for (const auto &Asked : llvm::make_filter_range(Kept->Answers, IsSearch))
       Next.Searches.emplace_back(Asked.first, Asked.second);
     llvm::erase_if(Kept->Answers, IsSearch);
-    if (StillHolds(*Kept, Path))
+    if (StillHolds(Kept->Answers, Path))
       Waiting.push_back(std::move(Next));
   }
   std::vector<StringRef> Searches;
@@ -200,8 +199,7 @@ ResultCache::find(ArrayRef<std::string> Paths) {
     llvm::append_range(Searches, llvm::make_first_range(Each.Searches));
   searchAhead(Searches);
   for (Pending &Each : Waiting)
-    if (StillHolds({nullptr, "", {Each.Searches.begin(), Each.Searches.end()}},
-                   Paths[Each.Index]))
+    if (StillHolds(Each.Searches, Paths[Each.Index]))
       Found[Each.Index] = std::move(Each.Result);
   return Found;
 }

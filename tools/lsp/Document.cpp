@@ -37,40 +37,29 @@ bool fromJSON(const json::Value &Json, Range &Span, json::Path Path) {
          Fields.map("end", Span.End);
 }
 
-/// Moves over the character at \p Offset.
-static void advance(StringRef Text, size_t &Offset, Position &At) {
-  const StringRef Rest = Text.substr(Offset);
-  // A byte that is not UTF-8 counts as one character, as in Latin-1.
-  const unsigned Size = std::max(
-      1U, llvm::getUTF8SequenceSize(Rest.bytes_begin(), Rest.bytes_end()));
-  Offset += Size;
-  At.Character += Size == 4 ? 2 : 1;
-  if (Rest[0] == '\n' || (Rest[0] == '\r' && !Rest.starts_with("\r\n")))
-    At = {At.Line + 1, 0};
+Position positionIn(const report::SourceFile &File, size_t Offset) {
+  const report::Position At = File.utf16Position(Offset);
+  return {At.Line - 1, At.Column - 1};
 }
 
 Position positionIn(StringRef Text, size_t Offset) {
-  Position At;
-  size_t Next = 0;
-  if (const size_t Break = Text.take_front(Offset).rfind('\n');
-      Break != StringRef::npos) {
-    const StringRef Above = Text.take_front(Next = Break + 1);
-    At.Line = Above.count('\n') + Above.count('\r') - Above.count("\r\n");
-  }
-  while (Next < std::min(Offset, Text.size()))
-    advance(Text, Next, At);
-  return At;
+  return positionIn(report::SourceFile("", Text.str()), Offset);
 }
 
 /// A place past the end of its line stands for that end.
 static size_t offsetIn(StringRef Text, Position Wanted) {
-  size_t Offset = 0;
-  for (Position At; Offset < Text.size() && At < Wanted;
-       advance(Text, Offset, At))
-    if (At.Line == Wanted.Line &&
-        (Text[Offset] == '\n' || Text[Offset] == '\r'))
-      break;
-  return Offset;
+  const report::SourceFile File("", Text.str());
+  if (Wanted.Line >= File.lineCount())
+    return Text.size();
+  const StringRef Line = File.line(Wanted.Line + 1);
+  StringRef Rest = Line;
+  for (unsigned Units = 0; !Rest.empty() && Units < Wanted.Character;) {
+    const unsigned Size = std::max(
+        1U, llvm::getUTF8SequenceSize(Rest.bytes_begin(), Rest.bytes_end()));
+    Units += Size == 4 ? 2 : 1;
+    Rest = Rest.drop_front(Size);
+  }
+  return File.lineStart(Wanted.Line + 1) + Line.size() - Rest.size();
 }
 
 std::optional<Buffer> Buffer::of(const json::Object *Item) {

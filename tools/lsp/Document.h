@@ -2,7 +2,7 @@
 #ifndef CUJIT_LSP_DOCUMENT_H
 #define CUJIT_LSP_DOCUMENT_H
 
-#include "lib/report/Finding.h"
+#include "lib/report/Sources.h"
 #include "llvm/Support/JSON.h"
 
 namespace cujit::lsp {
@@ -28,6 +28,7 @@ bool fromJSON(const llvm::json::Value &Json, Position &At,
 bool fromJSON(const llvm::json::Value &Json, Range &Span,
               llvm::json::Path Path);
 
+Position positionIn(const report::SourceFile &File, size_t Offset);
 Position positionIn(llvm::StringRef Text, size_t Offset);
 
 /// A text that the editor shows: a file, or a cell of a notebook.

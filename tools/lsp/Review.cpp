@@ -39,10 +39,10 @@ static json::Value locationOf(const Location &Where, const Documents &All,
     const Document::Place Place = Open->second.placeOf(Where);
     return json::Object{{"uri", Place.In->Uri}, {"range", Place.range()}};
   }
-  const StringRef Text = Disk.file(Where.Path).text();
+  const report::SourceFile &File = Disk.file(Where.Path);
   return json::Object{{"uri", uriOf(Where.Path)},
-                      {"range", Range{positionIn(Text, Where.Begin),
-                                      positionIn(Text, Where.End)}}};
+                      {"range", Range{positionIn(File, Where.Begin),
+                                      positionIn(File, Where.End)}}};
 }
 
 static json::Object diagnostic(const report::Group &Call,
