@@ -93,6 +93,7 @@ def test_the_documented_setup_needs_no_compiler(wheel, samples, tmp_path):
 
 
 @pytest.mark.release
+@pytest.mark.source
 def test_hooks_built_from_source(clone, samples):
     configure(samples, from_clone(clone, "cujit-tidy"))
     new_user = as_new_user(PRE_COMMIT_HOME=samples.with_name("cache"))

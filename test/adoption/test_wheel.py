@@ -79,6 +79,7 @@ def test_without_system_headers_only_standard_types_are_lost(
     assert list(verdicts.values()) == ["faulty"] * 4
 
 
+@pytest.mark.source
 def test_pip_builds_from_a_repository(clone, environment, samples):
     pip = environment / "bin/pip"
     run(*as_new_user(), pip, "install", f"git+{clone.as_uri()}")
@@ -87,6 +88,7 @@ def test_pip_builds_from_a_repository(clone, environment, samples):
     assert version.split()[0] in run(TOOL, "--version").stdout.split()
 
 
+@pytest.mark.source
 def test_pip_builds_from_a_folder(environment, samples, tmp_path):
     source = tmp_path / "source"
     copy_project(source)
@@ -94,6 +96,7 @@ def test_pip_builds_from_a_folder(environment, samples, tmp_path):
     audits_samples(environment / "bin/cujit-tidy", cwd=samples)
 
 
+@pytest.mark.source
 def test_plain_cmake_builds_with_gcc_and_gnu_ld(samples, tmp_path):
     source, tree = tmp_path / "source", tmp_path / "tree"
     copy_project(source)
