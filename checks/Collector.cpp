@@ -251,7 +251,12 @@ std::vector<Site> Collector::settleSites() const {
           RanOutOfSteps ? TooManySteps : "no path was found that reaches it");
   for (const Opinion &Each : Opinions)
     if (Each.Result == Verdict::Unknown || !isOverruled(Each.From))
-      Offer(*Each.Api, Each.Where, weigh(Each), Each.Result, Each.Reason);
+      Offer(*Each.Api, Each.Where,
+            // Its finding then stands.
+            Each.Result == Verdict::Faulty && !isShownSafe(Each.Where)
+                ? Weight::Faulty
+                : weigh(Each),
+            Each.Result, Each.Reason);
   std::vector<Site> Sites;
   Sites.reserve(Best.size());
   for (auto &[Key, Ranked] : Best)

@@ -33,6 +33,13 @@ public:
       Dropped.push_back(describe(Call, Here));
   }
 
+  /// A module or a kernel that stays null shows the failure too.
+  void onCompare(Place, const Fact &Tested, PathView Here) override {
+    const ir::Op *Maker = makerOfNullTested(Tested, Here);
+    llvm::erase_if(Dropped,
+                   [&](const Draft &Each) { return Each.At.At == Maker; });
+  }
+
   void onEnd(bool) override {
     if (Dropped.empty())
       return;

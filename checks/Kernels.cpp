@@ -122,7 +122,10 @@ static LaunchSite verdictOn(const ResolvedLaunch &Each) {
     Site.Reason = Each.Arguments.WhyUnknown;
   } else {
     Site.Result = Verdict::Safe;
-    Site.Reason = "each argument fits its parameter";
+    Site.Reason =
+        Each.Call.Callers.empty()
+            ? "each argument fits its parameter"
+            : "each argument fits its parameter, for the callers in view";
   }
   return Site;
 }

@@ -45,6 +45,11 @@ static std::string remedyFor(const ResolvedLaunch &Each, const Misfit &Fault) {
     return "pass " + Wrapper + "(" +
            (Given.Integer ? std::to_string(*Given.Integer) : "...") + ")";
   }
+  if (Each.Call.Through == kernel::Interface::PyCudaPrepared)
+    return "make the format that prepare() gets agree with the parameter";
+  if (Fault.Is == Misfit::TooWide && Given.Integer &&
+      !llvm::isIntN(8 * Wanted.Own.Size, *Given.Integer))
+    return "make the parameter wide enough for the value";
   if (Wanted.Own.Is == Type::Pointer)
     return Given.Is == HostValue::CuPyArray || Given.Is == HostValue::Tensor
                ? "pass its address as an integer"
@@ -118,6 +123,8 @@ static std::string describeOne(const ResolvedLaunch &Each,
            "is";
   case Misfit::OtherElements: {
     const std::string Name = kernel::numPyName(Wanted.Pointee);
+    if (Given.Is == HostValue::DeviceMemory)
+      Fact += " that was filled with " + kernel::numPyName(Given.Pointee);
     return Fact + ", so " + Parameter + " misreads its elements; " +
            (Name.empty() || Given.Is == HostValue::Stored
                 ? "make the two types agree"

@@ -10,6 +10,8 @@ public:
   using Check::Check;
 
   void onCompare(Place At, const Fact &Tested, PathView Here) override {
+    if (const Symbol Major = majorAmongOthers(Tested, Here))
+      NotFollowed.insert(Major);
     const auto Test = versionTest(Tested, Here);
     if (Test && !Test->IsOfMinor)
       OfMajor.emplace_back(*Test, At);
@@ -19,7 +21,7 @@ public:
 
   void onEnd(bool Complete) override {
     for (auto &[Test, Found] : OfMinor)
-      if (Complete && !isMadeUpFor(Test))
+      if (Complete && !isMadeUpFor(Test) && !NotFollowed.contains(Test.Version))
         submit(Found);
   }
 
@@ -59,6 +61,8 @@ private:
 
   std::vector<std::pair<VersionTest, Place>> OfMajor;
   std::vector<std::pair<VersionTest, Draft>> OfMinor;
+  /// Major numbers with a test that may single out the later ones.
+  llvm::DenseSet<Symbol> NotFollowed;
 };
 
 } // namespace

@@ -105,9 +105,10 @@ static llvm::SmallVector<Value> trackedItems(const State &S, const Object &O) {
 bool Comparison::agree(const Object &X, const Object &Y) const {
   if (X.DiedAt && Y.DiedAt)
     return true;
-  if (!(X.Holds == Y.Holds) || X.Temporary != Y.Temporary ||
-      X.Unterminated != Y.Unterminated || !agree(X.Length, Y.Length) ||
-      !agree(X.Reserved, Y.Reserved) ||
+  if (!(X.Holds == Y.Holds) ||
+      (X.Holds && X.Holds->Overwrote != Y.Holds->Overwrote) ||
+      X.Temporary != Y.Temporary || X.Unterminated != Y.Unterminated ||
+      !agree(X.Length, Y.Length) || !agree(X.Reserved, Y.Reserved) ||
       classifyOption(X.Text) != classifyOption(Y.Text))
     return false;
   if (X.Items.size() != Y.Items.size() || X.HasOptionalItems ||

@@ -290,6 +290,9 @@ void Operation::relocate(ObjectId Id) {
   for (const ObjectId Holder : Holders)
     for (Item &Each : Path.edit(Holder).Items)
       Each.Held.Stale |= PointsInto(Each);
+  for (State::Register &Each : Path.Registers)
+    if (Each.Number == ir::ReturnReg && Each.Depth == Scope.Call->Depth)
+      Each.Held.Stale |= Each.Held.Target == Id && Each.Held.Raw;
 }
 
 static void forgetContents(Object &Changed, bool MayResize, Symbol Epoch) {

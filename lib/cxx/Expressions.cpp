@@ -253,7 +253,7 @@ Lowering::Operand Lowering::binary(const BinaryOperator &E) {
   if (E.isCompoundAssignmentOp())
     New = operate(BinaryOperator::getOpForCompoundAssignment(E.getOpcode()),
                   B.load(Cell), New);
-  B.store(Cell, New);
+  B.store(Cell, storedIn(E.getLHS()->getSourceBitField(), E.getRHS(), New));
   return at(Cell);
 }
 
@@ -295,6 +295,15 @@ Reg Lowering::narrowed(QualType To, const Expr *E) {
   return mayCutSize(To, *E, Unit.Context)
              ? B.named(Builtin::Derive, "narrow", value(E))
              : value(E);
+}
+
+/// \p Value is that of \p E, and a bit-field keeps only a part of it.
+Reg Lowering::storedIn(const FieldDecl *Field, const Expr *E, Reg Value) {
+  const bool MayCut =
+      Field && Field->isBitField() && E && Field->getType()->isBuiltinType() &&
+      !E->isValueDependent() && !E->containsErrors() &&
+      !E->isKnownToHaveBooleanValue() && !E->isEvaluatable(Unit.Context);
+  return MayCut ? B.named(Builtin::Derive, "narrow", Value) : Value;
 }
 
 Lowering::Operand Lowering::cast(const CastExpr &E) {

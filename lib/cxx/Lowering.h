@@ -91,6 +91,8 @@ private:
   /// Makes unknown the variables that text with an error names but that are
   /// missing from \p Survivor.
   void doubtDroppedText(const ir::Span &Text, const clang::Stmt *Survivor);
+  void doubtGap(const ir::Span &Before, const ir::Span &Gap);
+  void doubt(const ir::Span &Text, const clang::Stmt *Survivor);
   /// Follows the words of a statement that was lost, as far as control goes.
   void lostStatement(llvm::ArrayRef<llvm::StringRef> Words, Reg Result);
   void lostReturn();
@@ -133,6 +135,7 @@ private:
   ir::Reg constructTuple(clang::QualType Type, Exprs Args);
   void disownAtScopeEnd(unsigned Variable);
   ir::Reg narrowed(clang::QualType To, const clang::Expr *E);
+  Reg storedIn(const clang::FieldDecl *Field, const clang::Expr *E, Reg Value);
   void destroyAtScopeEnd(unsigned Variable, clang::QualType Type);
   void destroy(Reg Object, clang::QualType Type);
   Reg initialValue(clang::QualType Type, const clang::Expr *Init);
@@ -149,6 +152,7 @@ private:
   Reg temporary(const clang::Expr &Made);
   Reg owned(clang::QualType Element, const clang::Expr *E);
   void initialiseMembers(const clang::CXXConstructorDecl &Constructor);
+  void initialiseMember(const clang::CXXCtorInitializer &Each);
   void destroyMembers(const clang::CXXRecordDecl &Class);
 
   // Spans.cpp

@@ -103,6 +103,9 @@ void Lowering::define(const VarDecl &Declared) {
     B.builtin(Builtin::Own, B.variable(Variable));
     disownAtScopeEnd(Variable);
   }
+  if (Declared.hasAttrs() && Declared.hasAttr<UnusedAttr>() &&
+      Type->isEnumeralType())
+    B.builtin(Builtin::Inspect, B.load(B.variable(Variable)));
   if (!Declared.isInvalidDecl())
     destroyAtScopeEnd(Variable, Type);
   bindParts(Declared);
@@ -289,40 +292,52 @@ Reg Lowering::initialiserList(const InitListExpr &List) {
         isa_and_nonnull<CXXDefaultInitExpr>(Init) ? Self : ThisVariable);
     if (!Class->isUnion())
       B.store(B.field(Object, Field->getName()),
-              initialValue(Field->getType(), Init));
+              storedIn(Field, Init, initialValue(Field->getType(), Init)));
   }
   return Object;
+}
+
+void Lowering::initialiseMember(const CXXCtorInitializer &Each) {
+  const Expr *Init = Each.getInit();
+  if (const FieldDecl *Field = Each.getAnyMember()) {
+    const Reg Initial =
+        storedIn(Field, Init, initialValue(Field->getType(), Init));
+    return B.store(B.field(self(), Field->getName()), Initial);
+  }
+  if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Init)) {
+    ir::Op Forward;
+    Forward.Code = ir::Opcode::Call;
+    Forward.Name = Unit.request(*Inherited->getConstructor());
+    for (unsigned I = 0; I < Fn.Parameters; ++I)
+      Forward.Args.push_back(B.load(B.variable(I)));
+    B.emit(std::move(Forward));
+    return;
+  }
+  if (shapeOf(Init->getType()) == Shape::Span) {
+    const Reg Start = value(Init);
+    return B.store(spanBase(self()), Start);
+  }
+  if (const auto *Base = dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit()))
+    construct(Base->getType(), ArrayRef(Base->getArgs(), Base->getNumArgs()),
+              Base, self());
+  else
+    B.unknown({self(), value(Init)});
 }
 
 void Lowering::initialiseMembers(const CXXConstructorDecl &Constructor) {
   for (const CXXCtorInitializer *Each : Constructor.inits()) {
     const ir::Span Where = Source.span(Each->getSourceRange());
     const llvm::SaveAndRestore Place(B.Here, Where.isValid() ? Where : B.Here);
-    fullExpression([&] {
-      const Expr *Init = Each->getInit();
-      if (const FieldDecl *Field = Each->getAnyMember()) {
-        const Reg Initial = initialValue(Field->getType(), Init);
-        return B.store(B.field(self(), Field->getName()), Initial);
-      }
-      if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Init)) {
-        ir::Op Forward;
-        Forward.Code = ir::Opcode::Call;
-        Forward.Name = Unit.request(*Inherited->getConstructor());
-        for (unsigned I = 0; I < Fn.Parameters; ++I)
-          Forward.Args.push_back(B.load(B.variable(I)));
-        B.emit(std::move(Forward));
-        return;
-      }
-      if (shapeOf(Init->getType()) == Shape::Span) {
-        const Reg Start = value(Init);
-        return B.store(spanBase(self()), Start);
-      }
-      if (const auto *Base = dyn_cast<CXXConstructExpr>(Init->IgnoreImplicit()))
-        construct(Base->getType(),
-                  ArrayRef(Base->getArgs(), Base->getNumArgs()), Base, self());
-      else
-        B.unknown({self(), value(Init)});
-    });
+    fullExpression([&] { initialiseMember(*Each); });
+    // What is whole by then is destroyed if the rest of the constructor throws.
+    const FieldDecl *Field = Each->getAnyMember();
+    const QualType Type = Field ? Field->getType() : Each->getInit()->getType();
+    if (!Type.isNull() && shapeOf(Type) == Shape::Record &&
+        needsDestroying(Type))
+      B.pushUnwinding([this, Field, Type] {
+        destroy(Field ? B.load(B.field(self(), Field->getName())) : self(),
+                Type);
+      });
   }
 }
 

@@ -33,10 +33,18 @@ void Lowering::lowerFunction(const FunctionDecl &Definition,
   Fn.Captures = Captures.size();
 
   // An object that is passed by value ends with the call.
-  for (const ParmVarDecl *Parameter : Definition.parameters())
-    if (!Parameter->isInvalidDecl() &&
-        shapeOf(Parameter->getType()) == Shape::Record)
-      destroyAtScopeEnd(Variables[Parameter], Parameter->getType());
+  for (const ParmVarDecl *Parameter : Definition.parameters()) {
+    const QualType Type = Parameter->getType();
+    if (Parameter->isInvalidDecl() || Type->isReferenceType())
+      continue;
+    if (shapeOf(Type) == Shape::Record)
+      destroyAtScopeEnd(Variables[Parameter], Type);
+    // Or with the caller's statement, so a pointer into it is only in doubt.
+    else if (shapeOf(Type) == Shape::String ||
+             (shapeOf(Type) == Shape::Vector &&
+              sizeOf(elementType(Type), Unit.Context) == 1))
+      disownAtScopeEnd(Variables[Parameter]);
+  }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
     initialiseMembers(*Constructor);
   if (isa<CXXDestructorDecl>(Definition))
@@ -90,8 +98,27 @@ static void collectNames(const Stmt *S, const Places &Source,
 }
 
 void Lowering::doubtDroppedText(const ir::Span &Text, const Stmt *Survivor) {
-  if (SharesText || !Source.hasError(Text))
-    return;
+  if (!SharesText && Source.hasError(Text))
+    doubt(Text, Survivor);
+}
+
+/// A statement that lacks its semicolon has the error, but costs what follows.
+void Lowering::doubtGap(const ir::Span &Before, const ir::Span &Gap) {
+  const StringRef Rest = Source.text(Gap).ltrim();
+  const bool IsRunOn = Source.hasError(Before) && !Rest.empty() &&
+                       !Source.text(Before).ends_with(";") &&
+                       !StringRef(";#/").contains(Rest.front());
+  if (!SharesText && (IsRunOn || Source.hasError(Gap)))
+    return doubt(Gap, nullptr);
+  // Another #if arm may test a status.
+  if (Rest.contains('#'))
+    for (const StringRef Name : identifiersIn(Rest))
+      if (const ValueDecl *Local = Visible.lookup(Name);
+          Local && Local->getType()->isEnumeralType())
+        B.builtin(Builtin::Inspect, B.load(variable(*Local).Value));
+}
+
+void Lowering::doubt(const ir::Span &Text, const Stmt *Survivor) {
   llvm::StringSet<> Seen;
   collectNames(Survivor, Source, Seen);
   SmallVector<Reg> Touched;
@@ -195,16 +222,16 @@ void Lowering::compound(const CompoundStmt &Block) {
   const auto Mark = B.mark();
   const ir::Span Whole = B.Here;
   OpenBlocks.emplace_back(Whole, Mark);
-  unsigned Done = Whole.Begin;
+  ir::Span Done{Whole.Path, Whole.Begin, Whole.Begin};
   for (const Stmt *Child : Block.body()) {
     const ir::Span Next = Source.span(Child->getSourceRange());
-    if (Whole.contains(Next) && Done <= Next.Begin) {
-      doubtDroppedText({Whole.Path, Done, Next.Begin}, nullptr);
-      Done = Next.End;
+    if (Whole.contains(Next) && Done.End <= Next.Begin) {
+      doubtGap(Done, {Whole.Path, Done.End, Next.Begin});
+      Done = Next;
     }
     statement(Child);
   }
-  doubtDroppedText({Whole.Path, Done, Whole.End}, nullptr);
+  doubtGap(Done, {Whole.Path, Done.End, Whole.End});
   doubtMacroBody(Block.body_empty()
                      ? Block.getLBracLoc()
                      : Source.after(Block.body_back()->getEndLoc()),

@@ -53,6 +53,15 @@ public:
            llvm::join(Subjects, llvm::StringRef("", 1));
   }
 
+  static Question questionOf(llvm::StringRef Key) {
+    return static_cast<Question>(Key.front());
+  }
+  static llvm::SmallVector<llvm::StringRef, 3> subjectsOf(llvm::StringRef Key) {
+    llvm::SmallVector<llvm::StringRef, 3> Subjects;
+    Key.drop_front().split(Subjects, '\0');
+    return Subjects;
+  }
+
   static void note(Question What, llvm::ArrayRef<llvm::StringRef> Subjects,
                    uint64_t Answer) {
     if (current())

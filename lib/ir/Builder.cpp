@@ -264,10 +264,15 @@ void Builder::pushCleanup(std::function<void()> Action) {
   Top = Scopes.size() - 1;
 }
 
-void Builder::runCleanup(ScopeMark Which) {
+void Builder::pushUnwinding(std::function<void()> Action) {
+  pushCleanup(std::move(Action));
+  Scopes[Top].OnlyOnThrow = true;
+}
+
+void Builder::runCleanup(ScopeMark Which, bool Throws) {
   // Each way out gets a copy, so `finally` within `finally` multiplies.
   constexpr unsigned MaxCleanupDepth = 6;
-  if (!Scopes[Which].Cleanup)
+  if (!Scopes[Which].Cleanup || (Scopes[Which].OnlyOnThrow && !Throws))
     return;
   if (CleanupDepth == MaxCleanupDepth)
     return stop();
@@ -279,7 +284,7 @@ void Builder::runCleanup(ScopeMark Which) {
 
 void Builder::popTo(ScopeMark Mark) {
   for (; Top > Mark; Top = Scopes[Top].Parent)
-    runCleanup(Top);
+    runCleanup(Top, /*Throws=*/false);
 }
 
 void Builder::leave(ScopeMark Mark, BlockId Target) {
@@ -300,7 +305,7 @@ BlockId Builder::exitPath(ScopeMark From, BlockId Scope::*Cached) {
   for (const ScopeMark S : llvm::reverse(Unbuilt)) {
     const BlockId Start = newBlock();
     Current = Start;
-    runCleanup(S);
+    runCleanup(S, Cached == &Scope::OnThrow);
     jump(Scopes[Scopes[S].Parent].*Cached);
     Scopes[S].*Cached = Start;
   }

@@ -74,6 +74,8 @@ public:
   ScopeMark mark() const { return Top; }
   /// \p Action is emitted on each way out of the current scope.
   void pushCleanup(std::function<void()> Action);
+  /// Likewise, but only where an exception leaves it.
+  void pushUnwinding(std::function<void()> Action);
   /// Emits the cleanups above \p Mark and forgets them.
   void popTo(ScopeMark Mark);
   /// Jumps to a block outside the scopes above \p Mark.
@@ -90,6 +92,7 @@ private:
     ScopeMark Parent = 0;
     std::function<void()> Cleanup;
     bool InTry = false;
+    bool OnlyOnThrow = false;
     BlockId OnThrow = NoBlock;
     BlockId OnReturn = NoBlock;
   };
@@ -99,7 +102,7 @@ private:
   };
 
   void terminate(Terminator End);
-  void runCleanup(ScopeMark Which);
+  void runCleanup(ScopeMark Which, bool Throws);
   BlockId exitPath(ScopeMark From, BlockId Scope::*Cached);
   void orderBlocks();
   void computeLifetimes();

@@ -43,12 +43,14 @@ static bool holds(const Type &Integer, int64_t Value) {
 }
 
 static Outcome judgeElements(const HostValue &Given, const Type &Wanted) {
-  const bool IsCast = Given.Is == HostValue::Stored;
+  // Such memory has no type of its own, and may be put to another use.
+  const bool IsCast =
+      Given.Is == HostValue::Stored || Given.Is == HostValue::DeviceMemory;
   const Type &Held = IsCast ? Given.Pointee : Given.Of;
   const bool TakesAny = Wanted.Is == Type::Void || Wanted.Is == Type::Record ||
                         (Wanted.Is != Type::Bool && Wanted.laneSize() == 1);
   if (TakesAny || (IsCast && (!Held.isNumber() || Held.laneSize() == 1)) ||
-      Given.Is == HostValue::DeviceMemory || Given.Is == HostValue::Ctypes)
+      Given.Is == HostValue::Ctypes)
     return {};
   if (!Held.isNumber() || !Wanted.isKnown())
     return {Outcome::Unknown};

@@ -49,7 +49,8 @@ struct HostValue {
   Kind Is = Unknown;
   /// Of a scalar or, for an array, of its elements.
   Type Of;
-  /// For Stored in C and C++, what a pointer points to.
+  /// For Stored in C and C++, what a pointer points to; for DeviceMemory, what
+  /// was copied into it.
   Type Pointee;
   /// For Stored in a tuple or a prepared call, what is converted to it.
   Kind ConvertedFrom = Unknown;

@@ -19,17 +19,7 @@ llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
   const bool MayLaunch = launch::mayLaunch(**Source);
   if (!NeedsIr && !MayLaunch)
     return fix::Lowered{std::move(Result), nullptr, {}};
-  std::vector<std::string> Errors;
-  (*Source)->root().walk([&](Ast Node) {
-    const bool IsInnermost =
-        Node.is("ERROR") ||
-        (Node.hasError() && llvm::none_of(Node.children(), [](Ast Part) {
-           return Part.hasError();
-         }));
-    if (IsInnermost)
-      Errors.emplace_back("syntax error");
-    return Node.hasError() && !IsInnermost;
-  });
+  std::vector<std::string> Errors((*Source)->errors().size(), "syntax error");
   auto Scope = std::make_unique<Module>(**Source, Names, *Result);
   if (NeedsIr)
     Lowering::lowerModule(*Scope);
@@ -43,6 +33,19 @@ llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
   return fix::Lowered{std::move(Result),
                       makeSource(std::move(*Source), std::move(Scope)),
                       std::move(Errors), std::move(FindLaunches)};
+}
+
+std::optional<unsigned> findSyntaxError(llvm::StringRef Text, Dialect Kind,
+                                        const api::Recognizer &Names) {
+  const auto Source = llvm::expectedToOptional(Tree::parse(Text, Kind));
+  if (!Source)
+    return std::nullopt;
+  if (!(*Source)->Mistakes.empty())
+    return (*Source)->Mistakes.front().At;
+  for (const Ast Error : (*Source)->errors())
+    if (Error.is("ERROR") && Names.isMentionedIn(Error.text()))
+      return Error.begin();
+  return std::nullopt;
 }
 
 std::vector<std::string> commentsIn(llvm::StringRef Text, Dialect Kind) {

@@ -153,6 +153,9 @@ void Lowering::lowerBody(Ast Node, Asts Decorators, const Lowering &Outer,
     B.returnValue(value(Body));
   else
     block(Body);
+  // What it returns may have been lost.
+  if (Body.hasError())
+    B.returnValue(B.unknown());
   B.finish();
 }
 

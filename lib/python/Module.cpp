@@ -390,7 +390,7 @@ void Module::listRetrievals() {
           Add(api::findFunction(Part.lastName()), Part);
     // From a table or a wrapper, it is called where no name shows it.
     if (Node.is("tuple") || Node.is("list") || Node.is("pair") ||
-        (Node.is("argument_list") && !Node.child(1)))
+        Node.is("argument_list"))
       for (const Ast Part : Node.children())
         if (Part.is("attribute"))
           Add(apiNamedBy(Part, std::nullopt).Api, Part);

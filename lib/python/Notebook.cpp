@@ -107,16 +107,37 @@ std::string Notebook::describeLine(unsigned Offset) const {
          std::to_string(Cell.Number);
 }
 
+/// The length of `%time` or `%timeit` with its options, before a statement.
+static size_t lengthOfTiming(StringRef Magic) {
+  auto [Word, Rest] = llvm::getToken(Magic);
+  if (Word != "%time" && Word != "%timeit")
+    return 0;
+  while (Rest.ltrim().starts_with("-")) {
+    std::tie(Word, Rest) = llvm::getToken(Rest);
+    if (llvm::is_contained({"-n", "-r", "-p", "-v"}, Word))
+      Rest = llvm::getToken(Rest).second;
+  }
+  return Rest.trim().empty() ? 0 : Magic.size() - Rest.size();
+}
+
 void Notebook::addCode(const CellSource &Source) {
   const unsigned Begin = Script.size();
   Script += Source.Text;
   for (const auto &[First, Last] : findMagics(Source.Text)) {
     Blanked.emplace_back(Begin + First, Begin + Last);
-    for (unsigned At = Begin + First; At < Begin + Last; ++At)
+    // Only a call is kept: `%time` also takes a statement that `;` cannot lead.
+    const StringRef Magic = StringRef(Source.Text).slice(First, Last).rtrim();
+    const size_t Timing = Magic.ends_with(")") && !Magic.contains(':')
+                              ? lengthOfTiming(Magic)
+                              : 0;
+    for (unsigned At = Begin + First;
+         At < Begin + (Timing ? First + Timing : Last); ++At)
       if (!isLineEnd(Script[At]))
         Script[At] = ' ';
     // A name serves both as a statement and as a value that is not known.
     Script[Begin + First] = '_';
+    if (Timing)
+      Script[Begin + First + 1] = ';';
   }
   const unsigned TextEnd = Script.size();
   if (Script.back() != '\n')

@@ -17,22 +17,40 @@ void Lowering::block(Ast Statements) {
     statement(Each);
 }
 
-/// Whatever text with a syntax error names may have changed.
+/// Whatever text with a syntax error names may have changed. A call of the API
+/// may lack its arguments as yet.
 void Lowering::unparsed(Ast Node) {
   llvm::SmallVector<Reg> Touched;
   llvm::StringSet<> Seen;
+  bool NamesApi = false;
   Node.walk([&](Ast Part) {
     if (Part.type().ends_with("_definition")) {
       definition(Part, {}, "");
       return false;
     }
-    if (Part.is("identifier") &&
-        (isLocal(Part) || Names.Globals.contains(Part.text())) &&
-        Seen.insert(Part.text()).second)
+    if (!Part.is("identifier"))
+      return true;
+    NamesApi |= api::findFunction(Part.text()) != nullptr;
+    if (Seen.insert(Part.text()).second &&
+        (isLocal(Part) || Names.Globals.contains(Part.text())))
       Touched.push_back(address(Part));
     return true;
   });
-  B.builtin(Builtin::Unknown, Touched, Storage::Unknown, ir::Unparsed);
+  for (unsigned Index = 0; NamesApi && Index < Fn.Variables.size(); ++Index)
+    Touched.push_back(B.variable(Index));
+  const Reg Result =
+      B.builtin(Builtin::Unknown, Touched, Storage::Unknown, ir::Unparsed);
+  if (Node.child(0).text() == "raise")
+    B.stop();
+  else if (Node.child(0).text() == "return")
+    B.returnValue(Result);
+}
+
+/// Whether a C type is too narrow for an output's size.
+static bool isNarrow(StringRef Type) {
+  return llvm::any_of(llvm::ArrayRef<StringRef>{"char", "short", "short int",
+                                                "int8_t", "int16_t"},
+                      [&](StringRef Last) { return Type.ends_with(Last); });
 }
 
 Reg Lowering::coerce(Reg Value, StringRef Type) {
@@ -43,6 +61,8 @@ Reg Lowering::coerce(Reg Value, StringRef Type) {
   else if (Names.Source.IsCython &&
            llvm::is_contained({"bytes", "object", "str", "unicode"}, Type))
     Converted = B.builtin(Builtin::CString, Value, Storage::Bytes, ir::Shared);
+  else if (Names.Source.IsCython && isNarrow(Type))
+    Converted = B.named(Builtin::Derive, "narrow", Value);
   return B.spanned(Converted, B.spanOf(Value));
 }
 

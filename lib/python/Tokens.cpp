@@ -63,7 +63,8 @@ static Token readToken(StringRef Text, unsigned Begin) {
   return {TokenKind::Operator, Rest.take_front(IsPair ? 2 : 1), Begin};
 }
 
-LogicalLine readLine(StringRef Text, unsigned &Offset) {
+LogicalLine readLine(StringRef Text, unsigned &Offset,
+                     llvm::function_ref<unsigned(unsigned)> EndOfString) {
   LogicalLine Line{Offset, 0, {}};
   llvm::SmallVector<unsigned> Open;
   while (Offset < Text.size()) {
@@ -81,7 +82,10 @@ LogicalLine readLine(StringRef Text, unsigned &Offset) {
       ++Offset;
     } else {
       const unsigned Index = Line.Items.size();
-      Offset = Line.Items.emplace_back(readToken(Text, Offset)).end();
+      Token &Item = Line.Items.emplace_back(readToken(Text, Offset));
+      if (Item.Kind == TokenKind::String && EndOfString && EndOfString(Offset))
+        Item.Text = Text.slice(Offset, EndOfString(Offset));
+      Offset = Item.end();
       if (StringRef("([{").contains(C)) {
         Open.push_back(Index);
       } else if (StringRef(")]}").contains(C) && !Open.empty()) {

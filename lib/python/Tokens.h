@@ -37,8 +37,10 @@ struct LogicalLine {
 };
 
 /// Reads the logical line at \p Offset and moves past it. Any bytes will do.
-/// The line is empty if it is blank or a comment.
-LogicalLine readLine(llvm::StringRef Text, unsigned &Offset);
+/// The line is empty if it is blank or a comment. \p EndOfString may know where
+/// the string at an offset ends, and otherwise gives 0.
+LogicalLine readLine(llvm::StringRef Text, unsigned &Offset,
+                     llvm::function_ref<unsigned(unsigned)> EndOfString = {});
 
 /// The index of the first token outside brackets that is one of \p Spellings,
 /// or the number of tokens.

@@ -1,5 +1,7 @@
 #include "lib/python/Tree.h"
 #include "lib/fix/LineEnds.h"
+#include "lib/python/Mistakes.h"
+#include "lib/python/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include <tree_sitter/api.h>
@@ -74,6 +76,21 @@ std::vector<std::pair<unsigned, unsigned>> Tree::comments() const {
       Found.emplace_back(Node.begin(),
                          Node.begin() + Node.text().rtrim('\r').size());
     return true;
+  });
+  return Found;
+}
+
+std::vector<Ast> Tree::errors() const {
+  std::vector<Ast> Found;
+  root().walk([&](Ast Node) {
+    const bool IsInnermost =
+        Node.is("ERROR") ||
+        (Node.hasError() && llvm::none_of(Node.children(), [](Ast Part) {
+           return Part.hasError();
+         }));
+    if (IsInnermost)
+      Found.push_back(Node);
+    return Node.hasError() && !IsInnermost;
   });
   return Found;
 }
@@ -165,6 +182,79 @@ static std::vector<FlatNode> flatten(TSNode Root) {
   return Nodes;
 }
 
+/// Empty if the parser gives no result.
+static std::vector<FlatNode> nodesOf(StringRef Text) {
+  TSParser *Parser = ts_parser_new();
+  ts_parser_set_language(Parser, tree_sitter_python());
+  TSTree *Result =
+      ts_parser_parse_string(Parser, nullptr, Text.data(), Text.size());
+  ts_parser_delete(Parser);
+  std::vector<FlatNode> Nodes;
+  if (Result)
+    Nodes = flatten(ts_tree_root_node(Result));
+  ts_tree_delete(Result);
+  return Nodes;
+}
+
+static FlatNode madeUpNode(StringRef Type, unsigned Begin, unsigned End) {
+  return {Type.data(),
+          "",
+          Begin,
+          End,
+          1,
+          static_cast<uint8_t>(Type.size()),
+          0,
+          /*IsNamed=*/true,
+          /*IsTrivia=*/false,
+          /*HasError=*/Type == "ERROR"};
+}
+
+static void addLostNodes(StringRef Text, const Mistake &Lost,
+                         std::vector<FlatNode> &Nodes) {
+  const size_t Error = Nodes.size();
+  Nodes.push_back(madeUpNode("ERROR", Lost.Begin, Lost.End));
+  for (unsigned Offset = Lost.Begin; Offset < Lost.End;)
+    for (const Token &Item : readLine(Text.take_front(Lost.End), Offset).Items)
+      if (Item.isName())
+        Nodes.push_back(madeUpNode("identifier", Item.Begin, Item.end()));
+  Nodes[Error].Size = Nodes.size() - Error;
+}
+
+/// Parses \p Text with one plain statement in the place of each mistake, and
+/// then makes that its node.
+static std::vector<FlatNode> nodesAround(llvm::ArrayRef<Mistake> Mistakes,
+                                         StringRef Text) {
+  std::string Sound = Text.str();
+  for (const Mistake &Lost : Mistakes) {
+    std::fill(&Sound[Lost.Begin], &Sound[Lost.End], ' ');
+    Sound[Lost.Begin] = '0';
+  }
+  const std::vector<FlatNode> Plain = nodesOf(Sound);
+  std::vector<FlatNode> Nodes;
+  // For each node around the next, its index and the end of its old subtree.
+  std::vector<std::pair<size_t, size_t>> Open;
+  for (size_t At = 0; At < Plain.size();) {
+    while (!Mistakes.empty() && Mistakes.front().Begin < Plain[At].Begin)
+      Mistakes = Mistakes.drop_front();
+    const size_t First = Nodes.size();
+    if (!Mistakes.empty() && Mistakes.front().Begin == Plain[At].Begin &&
+        Ast(&Plain[At], nullptr).is("expression_statement")) {
+      addLostNodes(Text, Mistakes.front(), Nodes);
+      At += Plain[At].Size;
+      for (const size_t Outer : llvm::make_first_range(Open)) {
+        Nodes[Outer].HasError = true;
+        Nodes[Outer].End = std::max(Nodes[Outer].End, Nodes[First].End);
+      }
+    } else {
+      Open.emplace_back(First, At + Plain[At].Size);
+      Nodes.push_back(Plain[At++]);
+    }
+    for (; !Open.empty() && Open.back().second == At; Open.pop_back())
+      Nodes[Open.back().first].Size = Nodes.size() - Open.back().first;
+  }
+  return Nodes;
+}
+
 llvm::Expected<std::unique_ptr<Tree>> Tree::parse(StringRef Text,
                                                   Dialect Kind) {
   std::unique_ptr<Tree> Made(new Tree());
@@ -190,15 +280,16 @@ llvm::Expected<std::unique_ptr<Tree>> Tree::parse(StringRef Text,
         Parsed.begin(), Parsed.end(), [](char C) { return !llvm::isASCII(C); },
         'x');
 
-  TSParser *Parser = ts_parser_new();
-  ts_parser_set_language(Parser, tree_sitter_python());
-  TSTree *Result =
-      ts_parser_parse_string(Parser, nullptr, Parsed.data(), Parsed.size());
-  ts_parser_delete(Parser);
-  if (!Result)
+  Made->Nodes = nodesOf(Parsed);
+  if (!Made->Nodes.empty())
+    Made->Mistakes = findMistakes(*Made, [](StringRef Line) {
+      const std::vector<FlatNode> Nodes = nodesOf(Line);
+      return !Nodes.empty() && !Nodes.front().HasError;
+    });
+  if (!Made->Mistakes.empty())
+    Made->Nodes = nodesAround(Made->Mistakes, Parsed);
+  if (Made->Nodes.empty())
     return llvm::createStringError("the Python parser gave no result");
-  Made->Nodes = flatten(ts_tree_root_node(Result));
-  ts_tree_delete(Result);
   return Made;
 }
 

@@ -63,6 +63,16 @@ std::optional<std::string> stringValue(Ast Literal);
 std::string contentValue(Ast Literal, Ast Content);
 bool isBytesLiteral(Ast Literal);
 
+/// Whole statements that are lost to a syntax error. In the tree they are one
+/// ERROR node, whose children are the names in them.
+struct Mistake {
+  unsigned At; ///< The start of the line to blame.
+  unsigned Begin;
+  unsigned End;
+
+  bool covers(unsigned Offset) const { return Begin <= Offset && Offset < End; }
+};
+
 class Tree {
 public:
   static llvm::Expected<std::unique_ptr<Tree>> parse(llvm::StringRef Text,
@@ -75,6 +85,9 @@ public:
   llvm::StringRef code() const { return Code; }
   /// Where each comment begins and ends.
   std::vector<std::pair<unsigned, unsigned>> comments() const;
+  /// The innermost nodes with an error, in order. Not all are mistakes, since
+  /// the grammar lacks some valid forms.
+  std::vector<Ast> errors() const;
   /// The declared C type of the name that starts at \p Offset.
   const MaskedCython::Declaration *declarationAt(unsigned Offset) const;
 
@@ -83,6 +96,7 @@ public:
   bool UsesCR = false;
   MaskedCython Masked;
   std::optional<Notebook> Cells;
+  std::vector<Mistake> Mistakes;
 
 private:
   Tree() = default;

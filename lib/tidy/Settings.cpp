@@ -109,9 +109,11 @@ static std::string misspelling(StringRef Given, StringRef Kind,
 
 static bool matchesNoCheck(StringRef Glob, llvm::ArrayRef<std::string> Known) {
   const GlobList Matcher(Glob.ltrim('-'));
-  return Glob.contains("cujit") && llvm::none_of(Known, [&](StringRef Check) {
-           return Matcher.contains(Check);
-         });
+  const bool LacksPrefix =
+      llvm::is_contained(Known, ("cujit-" + Glob.ltrim('-')).str());
+  return (Glob.contains("cujit") || LacksPrefix) &&
+         llvm::none_of(
+             Known, [&](StringRef Check) { return Matcher.contains(Check); });
 }
 
 static std::vector<std::string>

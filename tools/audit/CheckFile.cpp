@@ -5,7 +5,6 @@
 #include "lib/ir/Verify.h"
 #include "lib/python/Frontend.h"
 #include "lib/python/Notebook.h"
-#include "lib/python/SyntaxErrors.h"
 #include "tools/audit/CxxFile.h"
 #include "tools/audit/Files.h"
 #include "tools/audit/MagicCells.h"
@@ -28,15 +27,15 @@ struct Enclosure {
 class FileCheck final : public ir::Workspace {
 public:
   FileCheck(SharedInputs &Shared, const std::string &Path, Language Kind,
-            Editing *Editor)
-      : Shared(Shared), Path(Path), Kind(Kind), Editor(Editor),
+            Editing *Editor, Enclosure Within)
+      : Shared(Shared), Path(Path), Kind(Kind), Editor(Editor), Within(Within),
         Settings(Shared.settingsFor(Path)), Suppressed(Shared),
         Again(Shared, Path, Kind, [this](const fix::Lowered &Code) {
           Suppressed.clear();
           return analyse(Code);
         }) {}
 
-  llvm::Error checkPython(StringRef Text, Enclosure Within);
+  llvm::Error checkPython(StringRef Text);
   llvm::Error checkCxx(const std::string &Text);
   Report finish();
 
@@ -55,6 +54,7 @@ private:
                                        ArrayRef<std::string> Wanted);
   Report analyse(const fix::Lowered &Code, checks::Options Options = {});
   void noteMistakes(const cxx::ParsedFile &Parsed);
+  void noteLostText(StringRef Cause, StringRef Text, unsigned Offset);
   llvm::Error checkFocus();
   void record(const fix::Lowered &Code, std::optional<cxx::Input> Parse);
   void record(const cxx::ParsedFile &Parsed);
@@ -64,6 +64,7 @@ private:
   const std::string &Path;
   Language Kind;
   Editing *Editor;
+  Enclosure Within;
   const tidy::Settings &Settings;
   Suppressions Suppressed;
   Merger Merged;
@@ -195,7 +196,16 @@ std::unique_ptr<ir::Unit> FileCheck::lowerOther(StringRef Other,
   return Unit;
 }
 
-llvm::Error FileCheck::checkPython(StringRef Text, Enclosure Within) {
+void FileCheck::noteLostText(StringRef Cause, StringRef Text, unsigned Offset) {
+  const std::string Before = fix::withLineFeeds(Text.take_front(Offset));
+  const std::string Line =
+      Within.Book ? Within.Book->describeLine(Within.Begin + Offset)
+                  : "line " + std::to_string(llvm::count(Before, '\n') + 1);
+  Merged.add(
+      {{}, {}, {}, {{Path, ("read in part: " + Cause + " " + Line).str()}}});
+}
+
+llvm::Error FileCheck::checkPython(StringRef Text) {
   const bool NamesApi = Settings.Names.isMentionedIn(Text);
   auto Code =
       python::lower(Path, Text, dialectOf(Kind), Settings.Names, NamesApi);
@@ -214,13 +224,8 @@ llvm::Error FileCheck::checkPython(StringRef Text, Enclosure Within) {
                !Settings.Names.isMentionedIn(Within.Book->python()))
           ? std::nullopt
           : python::findSyntaxError(Text, dialectOf(Kind), Settings.Names);
-  if (!Mistake)
-    return llvm::Error::success();
-  const std::string Before = fix::withLineFeeds(Text.take_front(*Mistake));
-  const std::string Line =
-      Within.Book ? Within.Book->describeLine(Within.Begin + *Mistake)
-                  : "line " + std::to_string(llvm::count(Before, '\n') + 1);
-  Merged.add({{}, {}, {}, {{Path, "read in part: syntax error on " + Line}}});
+  if (Mistake)
+    noteLostText("syntax error on", Text, *Mistake);
   return llvm::Error::success();
 }
 
@@ -255,10 +260,15 @@ llvm::Error FileCheck::checkCxx(const std::string &Text) {
   CxxFile File(Shared, Path, Text, Settings.Names, {});
   if (!File.tokens().touchesApi())
     return llvm::Error::success();
+  std::optional<unsigned> Unpaired;
   llvm::Error Problem = File.parseEachArm([&](const cxx::ParsedFile &Parsed) {
     record(Parsed);
+    if (!Unpaired)
+      Unpaired = Parsed.unpairedBrace();
     return true;
   });
+  if (Unpaired)
+    noteLostText("braces do not pair near", Text, *Unpaired);
   if (Kind == Language::Header && !Editor)
     checkMacroUsers(File.tokens());
   Merged.add({{}, File.retrievalSites(Called), {}});
@@ -315,9 +325,9 @@ static Report checkText(SharedInputs &Shared, const std::string &Path,
     Within = {&*Book, 0};
   }
 
-  FileCheck Check(Shared, Path, *Kind, Editor);
-  llvm::Error Problem = isPythonFamily(*Kind) ? Check.checkPython(*Text, Within)
-                                              : Check.checkCxx(*Text);
+  FileCheck Check(Shared, Path, *Kind, Editor, Within);
+  llvm::Error Problem =
+      isPythonFamily(*Kind) ? Check.checkPython(*Text) : Check.checkCxx(*Text);
   Report Result = Check.finish();
   if (Problem)
     Result.Errors.push_back(Failure(std::move(Problem)));

@@ -34,11 +34,12 @@ BufferReport Checker::checkBuffer(StringRef Path) {
   files::Footprint Asked; // NOLINT(misc-const-correctness): it records.
   Editor.Learnt.Found = checkFile(*Self->Shared, Path.str(), &Editor);
   for (const StringRef Key : Asked.Answers.keys()) {
-    const auto What = static_cast<files::Question>(Key.front());
+    const files::Question What = files::Footprint::questionOf(Key);
+    const StringRef Last = files::Footprint::subjectsOf(Key).back();
     if (What == files::Question::Text || What == files::Question::Type)
-      Editor.Learnt.Paths.push_back(absolutePath(Key.drop_front()));
+      Editor.Learnt.Paths.push_back(absolutePath(Last));
     else if (What == files::Question::Naming)
-      Editor.Learnt.Words.push_back(Key.rsplit('\0').second.str());
+      Editor.Learnt.Words.push_back(Last.str());
   }
   return std::exchange(Editor.Learnt, {});
 }

@@ -116,19 +116,6 @@ llvm::Expected<StringRef> Reader::read(const std::string &Path) {
 }
 
 // llvm::writeToOutput ends the process if the disk is full.
-bool replaceFile(const std::string &Path, StringRef Text) {
-  auto Draft = llvm::expectedToOptional(
-      llvm::sys::fs::TempFile::create(Path + "-%%%%%%"));
-  if (!Draft)
-    return false;
-  llvm::raw_fd_ostream Disk(Draft->FD, /*shouldClose=*/false);
-  (Disk << Text).flush();
-  const bool Failed = Disk.has_error();
-  Disk.clear_error();
-  return !llvm::errorToBool(Failed ? Draft->discard() : Draft->keep(Path)) &&
-         !Failed;
-}
-
 llvm::Expected<Screening> screen(StringRef Text, Language Kind,
                                  const api::Recognizer &Names) {
   auto IsMentionedIn = [&](StringRef Code) {

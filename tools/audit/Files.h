@@ -45,9 +45,6 @@ private:
   std::string Buffer;
 };
 
-/// Writes under another name and renames, so that no reader sees a part.
-bool replaceFile(const std::string &Path, llvm::StringRef Text);
-
 enum class Screening : uint8_t { Irrelevant, Relevant, Binary };
 
 /// Whether \p Text is worth parsing. Fails if it is, but is too large or in an

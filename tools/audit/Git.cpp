@@ -55,16 +55,45 @@ llvm::Expected<ChangedLines> ChangedLines::since(StringRef Revision) {
   return Result;
 }
 
-ChangedLines::Ranges ChangedLines::read(StringRef Path) const {
+/// The name that \p Name had in \p Commit, if it has been moved since. Both are
+/// relative to \p Top.
+static std::string nameBeforeMove(StringRef Top, StringRef Commit,
+                                  StringRef Name) {
+  const std::string Moves =
+      git(Top, {"diff", "--no-ext-diff", "--find-renames", "--name-status",
+                "--diff-filter=R", "-z", Commit, "--"})
+          .value_or("");
+  llvm::SmallVector<StringRef> Fields;
+  StringRef(Moves).split(Fields, '\0');
+  for (size_t At = 0; At + 2 < Fields.size(); At += 3)
+    if (Fields[At + 2] == Name)
+      return Fields[At + 1].str();
+  return "";
+}
+
+/// None if \p Commit lacks the file.
+static std::optional<std::string> diffOf(StringRef Path, StringRef Commit) {
+  auto Diff = [&](StringRef Folder, StringRef Old, StringRef New) {
+    return git(Folder, {"diff", "--no-ext-diff", "--no-textconv", "--no-color",
+                        "--text", "--unified=0", "--inter-hunk-context=0",
+                        "--find-renames", Commit, "--", Old, New});
+  };
   const StringRef Folder = llvm::sys::path::parent_path(Path);
   const StringRef Name = llvm::sys::path::filename(Path);
-  const std::string Old = (Commit + ":./" + Name).str();
-  const auto Diff =
-      git(Folder, {"cat-file", "-e", Old})
-          ? git(Folder, {"diff", "--no-ext-diff", "--no-textconv", "--no-color",
-                         "--text", "--unified=0", "--inter-hunk-context=0",
-                         Commit, "--", Name})
-          : std::nullopt;
+  if (git(Folder, {"cat-file", "-e", (Commit + ":./" + Name).str()}))
+    return Diff(Folder, Name, Name);
+  const auto Place =
+      git(Folder, {"rev-parse", "--show-toplevel", "--show-prefix"});
+  if (!Place)
+    return std::nullopt;
+  const auto [Top, Prefix] = StringRef(*Place).split('\n');
+  const std::string New = (Prefix.rtrim('\n') + Name).str();
+  const std::string Old = nameBeforeMove(Top, Commit, New);
+  return Old.empty() ? std::nullopt : Diff(Top, Old, New);
+}
+
+ChangedLines::Ranges ChangedLines::read(StringRef Path) const {
+  const std::optional<std::string> Diff = diffOf(Path, Commit);
   if (!Diff)
     return {{1, ~0U}};
   Ranges Changed;

@@ -18,7 +18,7 @@ public:
   /// Fails unless the repository around the working folder has the revision.
   static llvm::Expected<ChangedLines> since(llvm::StringRef Revision);
 
-  /// Every line counts in a file that the revision lacks.
+  /// Every line counts in a file that the revision lacks, unless it was moved.
   bool holds(llvm::StringRef Path, unsigned Line);
 
 private:

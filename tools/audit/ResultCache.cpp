@@ -2,6 +2,7 @@
 #include "lib/cxx/parse/Invocation.h"
 #include "lib/cxx/parse/Prelude.h"
 #include "lib/files/Archived.h"
+#include "lib/files/Replace.h"
 #include "tools/audit/CheckFile.h"
 #include "tools/audit/CxxInput.h"
 #include "tools/audit/Files.h"
@@ -12,6 +13,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include <ctime>
 
+using cujit::files::Footprint;
 using cujit::files::Question;
 using llvm::ArrayRef;
 using llvm::StringRef;
@@ -33,7 +35,7 @@ static constexpr uint64_t MostBytes = 128 << 20;
 static constexpr uint64_t MostEntries = 20000;
 
 static void write(const std::string &File, StringRef Result,
-                  const files::Footprint &Asked) {
+                  const Footprint &Asked) {
   std::string Body;
   llvm::raw_string_ostream OS(Body);
   llvm::support::endian::Writer Numbers(OS, llvm::endianness::little);
@@ -48,7 +50,7 @@ static void write(const std::string &File, StringRef Result,
   }
   std::string Sum(sizeof(uint64_t), '\0');
   llvm::support::endian::write64le(Sum.data(), files::digestOf(Body));
-  replaceFile(File, Sum + Body);
+  files::replaceFile(File, Sum + Body);
 }
 
 static std::optional<Entry> read(const std::string &File) {
@@ -108,15 +110,9 @@ std::string ResultCache::entryFor(const std::string &Path) const {
   return Folder + "/llvmcache-" + llvm::utohexstr(files::digestOfAll(Parts));
 }
 
-static llvm::SmallVector<StringRef, 3> subjectsOf(StringRef Key) {
-  llvm::SmallVector<StringRef, 3> Subjects;
-  Key.drop_front().split(Subjects, '\0');
-  return Subjects;
-}
-
 uint64_t ResultCache::ask(StringRef Key) {
-  const llvm::SmallVector<StringRef, 3> Of = subjectsOf(Key);
-  switch (static_cast<Question>(Key.front())) {
+  const llvm::SmallVector<StringRef, 3> Of = Footprint::subjectsOf(Key);
+  switch (Footprint::questionOf(Key)) {
   case Question::Type:
     return static_cast<uint64_t>(files::typeOf(Of[0]));
   case Question::Size:
@@ -151,7 +147,7 @@ bool ResultCache::holds(StringRef Key, uint64_t Answer) {
 void ResultCache::searchAhead(ArrayRef<StringRef> Keys) {
   std::map<std::pair<StringRef, StringRef>, std::vector<StringRef>> Words;
   for (const StringRef Key : Keys) {
-    const llvm::SmallVector<StringRef, 3> Of = subjectsOf(Key);
+    const llvm::SmallVector<StringRef, 3> Of = Footprint::subjectsOf(Key);
     Words[{Of[0], Of[1]}].push_back(Of[2]);
   }
   for (const auto &[Where, Sought] : Words)
@@ -165,14 +161,15 @@ ResultCache::find(ArrayRef<std::string> Paths) {
   if (Folder.empty())
     return Found;
   auto IsSearch = [](const auto &Asked) {
-    return Asked.first.front() == static_cast<char>(Question::Naming);
+    return Footprint::questionOf(Asked.first) == Question::Naming;
   };
   auto StillHolds = [&](const auto &Told, StringRef Path) {
     const auto Changed = llvm::find_if_not(
         Told, [&](auto &Asked) { return holds(Asked.first, Asked.second); });
     if (Changed != Told.end() && Shared.options().TraceCache)
       llvm::errs() << "cache: stale " << Path << ", because of "
-                   << llvm::join(subjectsOf(Changed->first), " ") << '\n';
+                   << llvm::join(Footprint::subjectsOf(Changed->first), " ")
+                   << '\n';
     return Changed == Told.end();
   };
 
@@ -211,7 +208,7 @@ std::string ResultCache::check(const std::string &Path) {
     return encode(checkFile(Shared, Path));
   const std::string File = entryFor(Path);
   const std::clock_t Start = std::clock();
-  files::Footprint Asked; // NOLINT(misc-const-correctness): it records.
+  Footprint Asked; // NOLINT(misc-const-correctness): it records.
   Report Found = checkFile(Shared, Path);
   // A check that nears its limit of time leaves work out.
   const bool IsWhole =

@@ -1,5 +1,6 @@
 #include "tools/lsp/PageFiles.h"
 #include "checks/Checks.h"
+#include "lib/files/Replace.h"
 #include "lib/pages/Pages.h"
 #include "tools/audit/Files.h"
 #include "tools/lsp/Document.h"
@@ -29,7 +30,7 @@ static std::string writePages() {
     const std::string File = fileIn(Folder, Check.Name);
     const StringRef Page = checkPage(Check.Name);
     if (llvm::expectedToOptional(Disk.read(File)) != Page &&
-        !audit::replaceFile(File, Page))
+        !files::replaceFile(File, Page))
       return "";
   }
   return Folder.str().str();

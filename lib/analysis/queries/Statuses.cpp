@@ -1,4 +1,5 @@
 #include "lib/analysis/queries/Statuses.h"
+#include "lib/analysis/State.h"
 #include "lib/analysis/queries/Decisions.h"
 #include "lib/api/Hints.h"
 #include "lib/ir/Reach.h"
@@ -29,6 +30,13 @@ bool isStatusDropped(const ApiCall &Call) {
          !ir::isResultRead(*Call.At.In->Fn, *Call.At.At,
                            Call.Binding == Convention::Tuple) &&
          !isAskedForLater(Call);
+}
+
+const ir::Op *makerOfNullTested(const Fact &Tested, PathView Here) {
+  const Symbol Result = Tested.Subject.asSymbol();
+  return Result && Here.state().findHandle(Result)
+             ? Here.state().info(Result).MadeAt
+             : nullptr;
 }
 
 bool isTestCode(const ir::Function &Fn) {

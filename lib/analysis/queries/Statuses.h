@@ -10,6 +10,9 @@ namespace cujit::analysis {
 /// raise, and its function neither reads the status nor asks for it later.
 bool isStatusDropped(const ApiCall &Call);
 
+/// The call that gave the value which is being compared with null, if any.
+const ir::Op *makerOfNullTested(const Fact &Tested, PathView Here);
+
 /// Whether the function or its file is named like a test.
 bool isTestCode(const ir::Function &Fn);
 

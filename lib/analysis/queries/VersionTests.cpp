@@ -25,4 +25,13 @@ std::optional<VersionTest> versionTest(const Fact &Tested, PathView Here) {
                          !S.isObscured(Version->Major)};
 }
 
+Symbol majorAmongOthers(const Fact &Tested, PathView Here) {
+  if (Tested.Subject.parts().size() > 1)
+    for (const Symbol Number : llvm::make_first_range(Tested.Subject.parts()))
+      if (const auto Version = versionHolding(Here.state().world(), Number);
+          Version && Version->Major == Number)
+        return Number;
+  return NoSymbol;
+}
+
 } // namespace cujit::analysis

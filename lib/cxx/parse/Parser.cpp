@@ -133,6 +133,15 @@ std::vector<std::string> ParsedFile::mistakesIn(StringRef Path,
   return Result;
 }
 
+std::optional<unsigned> ParsedFile::unpairedBrace() const {
+  const SourceLocation Place = Self->Action.unpairedBrace();
+  if (Place.isInvalid())
+    return std::nullopt;
+  return Self->Instance->getSourceManager()
+      .getDecomposedExpansionLoc(Place)
+      .second;
+}
+
 MacroValue ParsedFile::macroAt(StringRef Name, StringRef Path,
                                unsigned Offset) const {
   Preprocessor &PP = Self->Instance->getPreprocessor();

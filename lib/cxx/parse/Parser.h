@@ -64,7 +64,9 @@ public:
   /// The messages of the errors in a file.
   std::vector<std::string> mistakesIn(llvm::StringRef Path,
                                       bool OnlyOfSyntax) const;
-  /// Counts those between two offsets of the file.
+  /// An offset in the checked file, if its braces do not pair there.
+  std::optional<unsigned> unpairedBrace() const;
+  /// Counts the errors between two offsets of the file.
   size_t errorsIn(llvm::StringRef Path, unsigned Begin = 0,
                   unsigned End = ~0U) const;
   /// Built-in headers that declare names which the code lacked.

@@ -3,6 +3,7 @@
 #include "lib/cxx/parse/HeaderFileSystem.h"
 #include "lib/cxx/parse/Invocation.h"
 #include "lib/files/Footprint.h"
+#include "lib/files/Replace.h"
 #include "clang/Basic/Version.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -124,11 +125,7 @@ static bool buildOnce(const std::vector<std::string> &Command,
     Policy.MaxSizeFiles = 30;
     llvm::pruneCache(Folder, Policy);
     build(std::move(*Invocation), Path);
-    llvm::consumeError(
-        llvm::writeToOutput(Path + ".sum", [&](llvm::raw_ostream &OS) {
-          OS << checksumOf(Path);
-          return llvm::Error::success();
-        }));
+    files::replaceFile(Path + ".sum", checksumOf(Path));
   }
   close(Lock);
   return IsOurs && fs::exists(Path);

@@ -1,5 +1,6 @@
 #include "lib/cxx/parse/SlicingAction.h"
 #include "lib/cxx/parse/DeviceCode.h"
+#include "lib/cxx/slice/Braces.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Parse/Parser.h"
@@ -101,16 +102,21 @@ void SlicingAction::ExecuteAction() {
                           Sources.getExpansionLoc(Word.getLocation()))) ==
                           &Checked->getFileEntry();
   };
-  Interest Sought{File.Names, {}, IsSystem, IsChecked, std::nullopt};
+  Interest Sought{File.Names, {}, IsSystem, IsChecked, std::nullopt, {}};
   for (const std::string &Name : File.Wanted)
     Sought.Wanted.push_back(PP.getIdentifierInfo(Name));
   {
-    const SmallVector<Token, 0> All = preprocess(PP);
+    SmallVector<Token, 0> All = preprocess(PP);
+    Sought.Doubts = pairBraces(All, PP.getSourceManager(), IsChecked);
+    if (!Sought.Doubts.empty())
+      Unpaired = All[Sought.Doubts.front()].getLocation();
     if (File.Focus)
       Sought.Focus =
           lastTokenBefore(All, PP.getSourceManager(), Checked, *File.Focus);
     Kept = sliceOf(All, Sought);
   }
+  if (Unpaired.isValid())
+    PP.Diag(Unpaired, diag::err_expected) << "braces to pair";
   // The parser may look a few tokens past the end.
   Kept.Tokens.insert(Kept.Tokens.end(), 8, Token(Kept.Tokens.back()));
   PP.EnterTokenStream(Kept.Tokens, /*DisableMacroExpansion=*/true,

@@ -20,6 +20,8 @@ public:
   /// The declarations that were parsed outside system headers.
   const std::vector<clang::Decl *> &userDecls() const { return Decls; }
   const Slice &slice() const { return Kept; }
+  /// Valid if the braces of the checked file do not pair.
+  clang::SourceLocation unpairedBrace() const { return Unpaired; }
 
 private:
   class Collector;
@@ -30,6 +32,7 @@ private:
 
   const Input &File;
   Slice Kept;
+  clang::SourceLocation Unpaired;
   const clang::Parser *Running = nullptr;
   std::vector<clang::Decl *> Decls;
 };

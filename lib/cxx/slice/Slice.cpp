@@ -359,6 +359,9 @@ bool Slicer::wantsBody(unsigned Index) {
   const Piece &Each = Pieces[Index];
   const unsigned Steps = Fates[Index].Steps;
   const unsigned Size = Each.InnerEnd - Each.InnerBegin;
+  if (const auto Doubt = llvm::lower_bound(Sought.Doubts, Each.InnerBegin);
+      Doubt != Sought.Doubts.end() && *Doubt < Each.InnerEnd)
+    return false;
   if (Each.NeedsBody || Steps == 0 || Fates[Index].ParsesBody)
     return true;
   const Token &Last = Tokens[Each.End - 1];

@@ -24,6 +24,8 @@ struct Interest {
   llvm::function_ref<bool(const clang::Token &)> IsInCheckedFile;
   /// A token; if given, only the function around it is of interest.
   std::optional<unsigned> Focus;
+  /// Tokens, in order, around which no function's body is to be believed.
+  std::vector<unsigned> Doubts;
 };
 
 struct Slice {

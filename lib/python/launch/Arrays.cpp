@@ -190,8 +190,15 @@ std::optional<Value> callArrayFunction(StringRef Name, const Arguments &Given) {
   Value First = Given.get(0);
   if (Name.starts_with("ctypes."))
     return callCtypes(Name, Given);
-  if (llvm::is_contained(Allocators, Name))
-    return Value::DeviceMemory;
+  if (llvm::is_contained(Allocators, Name)) {
+    Value Made(Value::DeviceMemory);
+    Made.Copied = std::make_shared<Type>(
+        Name.ends_with("to_device") && First.Is == Value::Array ? First.Of
+                                                                : Type());
+    return Made;
+  }
+  if (Name.starts_with("pycuda.driver.memcpy_htod") && First.Copied)
+    *First.Copied = Given.get(1).Is == Value::Array ? Given.get(1).Of : Type();
   const Type Named = dtypeOf(Value::external(Name));
   const auto *Owner = llvm::find_if(
       Owners, [&](const auto &Each) { return Name.consume_front(Each.first); });

@@ -131,6 +131,7 @@ Value Interpreter::join(const Value &Left, const Value &Right, unsigned Depth) {
     Agree(Made.Ref, Right.Ref);
     Agree(Made.Target, Right.Target);
     Agree(Made.Life, Right.Life);
+    Agree(Made.Copied, Right.Copied);
     Made.IsNotNegative &= Right.IsNotNegative;
     Made.IsAddress &= Right.IsAddress;
     Made.IsOnDevice &= Right.IsOnDevice;

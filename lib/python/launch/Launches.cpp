@@ -37,6 +37,8 @@ static HostValue hostValue(const Value &Given) {
   if (Made.Is == HostValue::Unknown)
     return Made;
   Made.Of = Given.Of;
+  if (Given.Copied)
+    Made.Pointee = *Given.Copied;
   (Given.Is == Value::Array ? Made.Elements : Made.Integer) = Given.Integer;
   Made.Real = Given.Real;
   if (Given.Real == 0.0)

@@ -78,6 +78,8 @@ struct Value {
   /// What an address points to, or a method is bound to.
   std::shared_ptr<const Value> Target;
   std::shared_ptr<Lifetime> Life;
+  /// Of device memory, the elements that were last copied into it.
+  std::shared_ptr<Type> Copied;
   ir::Span Where; ///< Where it is listed.
 
   Value() = default;
