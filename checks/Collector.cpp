@@ -246,9 +246,18 @@ std::vector<Site> Collector::settleSites() const {
     if (!IsNew && Rank > Slot->second.first)
       Slot->second = {Rank, New};
   };
+  auto IsJudgedAtHelper = [&](const ir::Mention &Use) {
+    return Use.PassedIn.isValid() &&
+           llvm::any_of(Opinions, [&](const Opinion &Each) {
+             return Each.Api == Use.Api && Use.PassedIn.contains(Each.Where) &&
+                    (Each.Result == Verdict::Unknown ||
+                     !isOverruled(Each.From));
+           });
+  };
   for (const ir::Mention &Each : Main.Mentions)
-    Offer(*Each.Api, Each.Where, Weight::NotReached, Verdict::Unknown,
-          RanOutOfSteps ? TooManySteps : "no path was found that reaches it");
+    if (!IsJudgedAtHelper(Each))
+      Offer(*Each.Api, Each.Where, Weight::NotReached, Verdict::Unknown,
+            RanOutOfSteps ? TooManySteps : "no path was found that reaches it");
   for (const Opinion &Each : Opinions)
     if (Each.Result == Verdict::Unknown || !isOverruled(Each.From))
       Offer(*Each.Api, Each.Where,

@@ -28,6 +28,8 @@ struct Import {
 struct Mention {
   const api::Function *Api;
   Span Where;
+  /// The call that gets the function as an argument, and may be judged for it.
+  Span PassedIn = {};
 };
 
 class Unit {

@@ -16,7 +16,10 @@ llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
   llvm::Expected<std::unique_ptr<Tree>> Source = Tree::parse(Text, Kind);
   if (!Source)
     return Source.takeError();
-  const bool MayLaunch = launch::mayLaunch(**Source);
+  // The only launch may be in text that is lost.
+  const bool MayLaunch =
+      launch::mayLaunch(**Source) ||
+      (!(*Source)->Mistakes.empty() && launch::mayLaunch(Text));
   if (!NeedsIr && !MayLaunch)
     return fix::Lowered{std::move(Result), nullptr, {}};
   std::vector<std::string> Errors((*Source)->errors().size(), "syntax error");

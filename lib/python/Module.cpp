@@ -375,10 +375,16 @@ ApiName Module::apiNamedBy(Ast Callee, std::optional<size_t> Arguments) const {
 }
 
 void Module::listRetrievals() {
-  auto Add = [&](const api::Function *Api, Ast Name) {
+  auto Add = [&](const api::Function *Api, Ast Name, ir::Span PassedIn = {}) {
     if (Api && Api->Does == api::Action::Retrieve)
       Result.Mentions.push_back(
-          {Api, span(Name.is("attribute") ? Name.field("attribute") : Name)});
+          {Api, span(Name.is("attribute") ? Name.field("attribute") : Name),
+           PassedIn});
+  };
+  auto AddValues = [&](Ast List, ir::Span PassedIn) {
+    for (const Ast Part : List.children())
+      if (Part.is("attribute"))
+        Add(apiNamedBy(Part, std::nullopt).Api, Part, PassedIn);
   };
   Source.root().walk([&](Ast Node) {
     if (Node.is("call"))
@@ -389,11 +395,10 @@ void Module::listRetrievals() {
         if (Source.code().substr(Part.end()).starts_with("("))
           Add(api::findFunction(Part.lastName()), Part);
     // From a table or a wrapper, it is called where no name shows it.
-    if (Node.is("tuple") || Node.is("list") || Node.is("pair") ||
-        Node.is("argument_list"))
-      for (const Ast Part : Node.children())
-        if (Part.is("attribute"))
-          Add(apiNamedBy(Part, std::nullopt).Api, Part);
+    if (Node.is("tuple") || Node.is("list") || Node.is("pair"))
+      AddValues(Node, {});
+    if (Node.is("call"))
+      AddValues(Node.field("arguments"), span(Node));
     return true;
   });
 }

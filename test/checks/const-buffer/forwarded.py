@@ -20,3 +20,7 @@ def into_bytearray(program):
     cubin = bytearray(call(nvrtc.nvrtcGetCUBINSize, program))
     call(nvrtc.nvrtcGetCUBIN, program, cubin)  # SITE: safe
     return cubin
+
+
+def on_another_thread(pool, program, ptx):
+    return pool.submit(nvrtc.nvrtcGetPTX, program, ptx)  # SITE: unknown

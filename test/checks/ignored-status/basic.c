@@ -41,3 +41,22 @@ int repeated_for_its_log(CUmodule *module, const void *image, CUjit_option *keys
 void unload(CUmodule module) {
   cuModuleUnload(module); // STRICT: a failure looks like success
 }
+
+CUfunction told_by_null(CUmodule module) {
+  CUfunction kernel = 0;
+  cuModuleGetFunction(&kernel, module, "k");
+  if (!kernel)
+    report(0);
+  return kernel;
+}
+
+void read_in_another_build(CUfunction kernel) {
+  CUresult status = cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, 0, 0);
+#ifdef CHECKED_BUILD
+  report(&status);
+#endif
+}
+
+void marked_unused(CUfunction kernel) {
+  __attribute__((unused)) CUresult status = cuLaunchKernel(kernel, 1, 1, 1, 32, 1, 1, 0, 0, 0, 0);
+}

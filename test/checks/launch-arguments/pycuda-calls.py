@@ -16,3 +16,10 @@ def prepared():
     out = gpuarray.zeros(4, np.float32)
     scale.prepare("Pf")
     scale.prepared_call((1, 1), (4, 1, 1), out.gpudata, 4)  # FINDING: int n
+
+
+def copied():
+    doubles = drv.mem_alloc(32)
+    drv.memcpy_htod(doubles, np.zeros(4))
+    scale(doubles, np.int32(4), block=(4, 1, 1))  # STRICT: filled with float64
+    scale(drv.to_device(np.zeros(4, np.float32)), np.int32(4), block=(4, 1, 1))  # SITE: safe

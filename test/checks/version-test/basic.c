@@ -33,3 +33,11 @@ int never_negative(void) {
   nvrtcVersion(&major, &minor);
   return major >= 12 && minor >= 0;
 }
+
+int later_ones_by_variable(int wanted) {
+  int major, minor;
+  nvrtcVersion(&major, &minor);
+  if (major > wanted)
+    return 1;
+  return minor >= 4;
+}

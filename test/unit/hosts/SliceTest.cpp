@@ -153,7 +153,8 @@ void g(char *o) { nvrtcGetPTX(0, o); } })";
     const std::string Found = Sliced(Text.substr(0, Size)).functions();
     if (Size <= Text.find("nvrtcGetPTX"))
       EXPECT_EQ(Found, "") << Size;
-    if (Size > Text.rfind(';'))
+    // Until its brace, the body may lack anything.
+    if (Size > Text.rfind("} }"))
       EXPECT_EQ(Found, "a::g ") << Size;
   }
 }
