@@ -149,14 +149,10 @@ TEST(Slice, SurvivesEveryPrefixOfAText) {
   const std::string Text = R"(namespace a { template <class T = b<(1 > 2)>>
 class C final : D<T> { public: C() : e{1} {} operator int() const; int (*f)(); };
 void g(char *o) { nvrtcGetPTX(0, o); } })";
-  for (size_t Size = 0; Size < Text.size(); ++Size) {
-    const std::string Found = Sliced(Text.substr(0, Size)).functions();
-    if (Size <= Text.find("nvrtcGetPTX"))
-      EXPECT_EQ(Found, "") << Size;
-    // Until its brace, the body may lack anything.
-    if (Size > Text.rfind("} }"))
-      EXPECT_EQ(Found, "a::g ") << Size;
-  }
+  // While a brace is missing, it may be one of the last function's.
+  for (size_t Size = 0; Size < Text.size(); ++Size)
+    EXPECT_EQ(Sliced(Text.substr(0, Size)).functions(), "") << Size;
+  EXPECT_EQ(Sliced(Text).functions(), "a::g ");
 }
 
 } // namespace cujit::cxx
