@@ -260,8 +260,8 @@ Symbol ApiModel::outputSize(const api::Output &Output) {
   Info.Api = api::findFunction(Output.Query);
   Info.Handle = H ? H->Id : NoSymbol;
   Info.Generation = H ? H->CompileStatus : NoSymbol;
-  return Path.world().symbol({&Output, nullptr, Info.Handle, Info.Generation},
-                             Info);
+  const Symbol Version = H && H->GrownBy ? H->GrownBy : Info.Generation;
+  return Path.world().symbol({&Output, nullptr, Info.Handle, Version}, Info);
 }
 
 void ApiModel::create() {
@@ -358,6 +358,7 @@ void ApiModel::takeEffect() {
       H->CompiledAt = Call.At;
       H->Compiler = &Fn;
       H->CompileStatus = Call.Status;
+      H->GrownBy = NoSymbol;
       H->Queries.clear();
       if (Call.Options)
         H->Options = Call.Options;
@@ -366,6 +367,8 @@ void ApiModel::takeEffect() {
   case Action::AddInput:
     if (H && H->InputStatuses.size() < 8)
       H->InputStatuses.push_back(Call.Status);
+    if (H && !H->Queries.empty())
+      H->GrownBy = Call.Status;
     return;
   case Action::QuerySize:
     if (H) {

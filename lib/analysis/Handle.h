@@ -46,6 +46,9 @@ struct Handle {
   Symbol CreateStatus = NoSymbol;
   Symbol CompileStatus = NoSymbol;
   SymbolSet InputStatuses;
+  /// The status of the latest input that came after a size was asked for. A
+  /// fatbin or a linker's log grows with it, though nothing is compiled.
+  Symbol GrownBy = NoSymbol;
   std::shared_ptr<const OptionList> Options;
   /// Unknown code got it, and may have done anything with it.
   bool Escaped = false;

@@ -77,8 +77,8 @@ static bool handlesAgree(const State &A, const Handle &X, const State &B,
                        : !X.DestroyedAt && !X.CompiledAt;
   if (X.DestroyedAt || Y->DestroyedAt)
     return X.DestroyedAt && Y->DestroyedAt;
-  if (X.CompileStatus != Y->CompileStatus || X.Escaped != Y->Escaped ||
-      X.Owned != Y->Owned ||
+  if (X.CompileStatus != Y->CompileStatus || X.GrownBy != Y->GrownBy ||
+      X.Escaped != Y->Escaped || X.Owned != Y->Owned ||
       outcome(A, X.CreateStatus) != outcome(B, X.CreateStatus) ||
       outcome(A, X.CompileStatus) != outcome(B, X.CompileStatus))
     return false;

@@ -224,6 +224,7 @@ void Printer::print(const Handle &H) {
   OS << ' ' << api::info(H.Lib).Name;
   printSymbol("created", H.CreateStatus);
   printSymbol("compiled", H.CompileStatus);
+  printSymbol("grown", H.GrownBy);
   for (const Symbol Status : H.InputStatuses)
     printSymbol("input", Status);
   if (H.Options) {

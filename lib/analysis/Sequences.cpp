@@ -236,6 +236,10 @@ Value sizeOf(Operation &Now, bool WithReserve) {
   const Object &O = *Now.Path.find(Id);
   if (WithReserve)
     return O.Reserved ? Value::number(*O.Reserved) : Now.unknown();
+  // `sizeof` of anything else is that of a pointer or a scalar.
+  if (Now.Op.has(ir::InBytes) && O.Kind != Storage::Array &&
+      O.Kind != Storage::CBuffer)
+    return Now.unknown();
   if (Sized.Raw && !Now.language().HasPointers && O.Kind != Storage::Array)
     return Now.unknown(Sized);
   if (O.SameAs && O.Kind == Storage::String && !O.Length)
@@ -244,7 +248,8 @@ Value sizeOf(Operation &Now, bool WithReserve) {
       Now.Path.lengthOf(Id) - (Sized.isReference() ? Sized.Amount : Term(0));
   if (O.Temporary && !Now.Path.Known.assume(Fact::atLeast(Length, 1)))
     return Now.abandon();
-  return Value::number(Length);
+  return Value::number(Now.Op.has(ir::InBytes) ? Length * O.ElementSize
+                                               : Length);
 }
 
 /// Growing beyond its length and its reserve may move a container's elements.

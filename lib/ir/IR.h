@@ -127,6 +127,7 @@ enum Flag : uint16_t {
   PerThread = 1 << 11,
   OfStatus = 1 << 12, ///< Compares with an API's constant for success.
   Garbage = 1 << 13,  ///< Allocates storage that is known not to be cleared.
+  InBytes = 1 << 14,  ///< A size counts bytes, not elements.
 };
 
 struct Op {

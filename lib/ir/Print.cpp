@@ -86,7 +86,7 @@ static void printFlags(raw_ostream &OS, uint16_t Flags) {
   static constexpr StringRef Names[] = {
       "zeroed",   "read-only",  "shared",    "indirect", "method",
       "noreturn", "pure",       "discarded", "in-try",   "unparsed",
-      "system",   "per-thread", "of-status", "garbage"};
+      "system",   "per-thread", "of-status", "garbage",  "in-bytes"};
   for (unsigned Bit = 0; Flags >> Bit; ++Bit) {
     if (!(Flags >> Bit & 1))
       continue;

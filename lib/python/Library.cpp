@@ -127,9 +127,9 @@ std::optional<Reg> Lowering::foreignCall(StringRef Name, Asts Args) {
   if (Name == "sizeof") {
     if (Args[0].text() == "char")
       return B.integer(1);
-    return isLocal(Args[0])
-               ? B.builtin(Builtin::Size, value(Args[0]), Storage::Array)
-               : B.builtin(Builtin::Inspect);
+    return isLocal(Args[0]) ? B.builtin(Builtin::Size, value(Args[0]),
+                                        Storage::Array, ir::InBytes)
+                            : B.builtin(Builtin::Inspect);
   }
   if (!Names.Source.IsCython)
     return std::nullopt;

@@ -144,10 +144,17 @@ static Room shortfall(const Write &W, const Term &Bytes, const State &S) {
               H && IsOwn ? H->queryFor(Info.Api->Fetches) : nullptr};
     if (!IsOwn)
       return {Room::TooSmall, Room::SizedForOtherProgram};
+    // An input came between, which may or may not change this output.
+    if (Info.Generation == S.info(Size).Generation)
+      return {};
     return {Room::TooSmall, Room::SizedForEarlierCompile, 0, nullptr,
             H ? H->CompiledAt.At : nullptr};
   }
-  if (!Bytes.coefficient(Size))
+  // A quotient of the size is tied to it only by a fact.
+  if (!Bytes.coefficient(Size) &&
+      llvm::none_of(S.Known.relatedTo(Size), [&](Symbol Other) {
+        return Bytes.coefficient(Other) != 0;
+      }))
     return {Room::TooSmall, Room::Fixed};
   return {Room::TooSmall,
           Bytes - W.Size == -1 ? Room::OneByteShort : Room::Short};
