@@ -224,11 +224,14 @@ enum class Collector::Weight : uint8_t {
   Faulty,
 };
 
-Collector::Weight Collector::weigh(const Opinion &Each) {
+Collector::Weight Collector::weigh(const Opinion &Each) const {
   const bool ByItself =
       Each.From.Root->Where.contains(Each.Where) && !Each.From.FromLife;
+  // A life's finding stands unless the site is shown to be safe.
   if (Each.Result == Verdict::Faulty)
-    return Each.From.FromLife ? Weight::FaultyInOneLife : Weight::Faulty;
+    return Each.From.FromLife && isShownSafe(Each.Where)
+               ? Weight::FaultyInOneLife
+               : Weight::Faulty;
   if (Each.Result == Verdict::Safe)
     return ByItself ? Weight::SafeByItself : Weight::SafeForCaller;
   if (Each.From.Latent || Each.From.FromLife)
@@ -246,26 +249,22 @@ std::vector<Site> Collector::settleSites() const {
     if (!IsNew && Rank > Slot->second.first)
       Slot->second = {Rank, New};
   };
+  const auto Counted =
+      llvm::make_filter_range(Opinions, [&](const Opinion &Each) {
+        return Each.Result == Verdict::Unknown || !isOverruled(Each.From);
+      });
   auto IsJudgedAtHelper = [&](const ir::Mention &Use) {
     return Use.PassedIn.isValid() &&
-           llvm::any_of(Opinions, [&](const Opinion &Each) {
-             return Each.Api == Use.Api && Use.PassedIn.contains(Each.Where) &&
-                    (Each.Result == Verdict::Unknown ||
-                     !isOverruled(Each.From));
+           llvm::any_of(Counted, [&](const Opinion &Each) {
+             return Each.Api == Use.Api && Use.PassedIn.contains(Each.Where);
            });
   };
   for (const ir::Mention &Each : Main.Mentions)
     if (!IsJudgedAtHelper(Each))
       Offer(*Each.Api, Each.Where, Weight::NotReached, Verdict::Unknown,
             RanOutOfSteps ? TooManySteps : "no path was found that reaches it");
-  for (const Opinion &Each : Opinions)
-    if (Each.Result == Verdict::Unknown || !isOverruled(Each.From))
-      Offer(*Each.Api, Each.Where,
-            // Its finding then stands.
-            Each.Result == Verdict::Faulty && !isShownSafe(Each.Where)
-                ? Weight::Faulty
-                : weigh(Each),
-            Each.Result, Each.Reason);
+  for (const Opinion &Each : Counted)
+    Offer(*Each.Api, Each.Where, weigh(Each), Each.Result, Each.Reason);
   std::vector<Site> Sites;
   Sites.reserve(Best.size());
   for (auto &[Key, Ranked] : Best)

@@ -69,7 +69,7 @@ private:
 
   enum class Weight : uint8_t;
 
-  static Weight weigh(const Opinion &Each);
+  Weight weigh(const Opinion &Each) const;
   bool isOverruled(const Standing &From) const;
   bool isShownSafe(const ir::Span &Where) const;
   std::vector<Entry> settleEntries() const;

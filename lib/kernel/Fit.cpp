@@ -44,12 +44,12 @@ static bool holds(const Type &Integer, int64_t Value) {
 
 static Outcome judgeElements(const HostValue &Given, const Type &Wanted) {
   // Such memory has no type of its own, and may be put to another use.
-  const bool IsCast =
+  const bool IsUntyped =
       Given.Is == HostValue::Stored || Given.Is == HostValue::DeviceMemory;
-  const Type &Held = IsCast ? Given.Pointee : Given.Of;
+  const Type &Held = IsUntyped ? Given.Pointee : Given.Of;
   const bool TakesAny = Wanted.Is == Type::Void || Wanted.Is == Type::Record ||
                         (Wanted.Is != Type::Bool && Wanted.laneSize() == 1);
-  if (TakesAny || (IsCast && (!Held.isNumber() || Held.laneSize() == 1)) ||
+  if (TakesAny || (IsUntyped && (!Held.isNumber() || Held.laneSize() == 1)) ||
       Given.Is == HostValue::Ctypes)
     return {};
   if (!Held.isNumber() || !Wanted.isKnown())
@@ -64,7 +64,7 @@ static Outcome judgeElements(const HostValue &Given, const Type &Wanted) {
                           ? Held.laneSize() < Wanted.laneSize() || !Floats
                           : !Floats && !Wanted.IsSigned && Held.Size == 1;
   const bool IsBits = Held.Size == 2 && Wanted.laneSize() == 2;
-  return fails(Misfit::OtherElements, IsCast || IsWord || IsBits);
+  return fails(Misfit::OtherElements, IsUntyped || IsWord || IsBits);
 }
 
 static Outcome judgeIntegers(const HostValue &Given, const Passed &Sent,

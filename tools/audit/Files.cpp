@@ -115,7 +115,6 @@ llvm::Expected<StringRef> Reader::read(const std::string &Path) {
   return StringRef(Buffer.data(), Size);
 }
 
-// llvm::writeToOutput ends the process if the disk is full.
 llvm::Expected<Screening> screen(StringRef Text, Language Kind,
                                  const api::Recognizer &Names) {
   auto IsMentionedIn = [&](StringRef Code) {

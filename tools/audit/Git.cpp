@@ -55,24 +55,24 @@ llvm::Expected<ChangedLines> ChangedLines::since(StringRef Revision) {
   return Result;
 }
 
-/// The name that \p Name had in \p Commit, if it has been moved since. Both are
-/// relative to \p Top.
-static std::string nameBeforeMove(StringRef Top, StringRef Commit,
-                                  StringRef Name) {
-  const std::string Moves =
-      git(Top, {"diff", "--no-ext-diff", "--find-renames", "--name-status",
-                "--diff-filter=R", "-z", Commit, "--"})
-          .value_or("");
-  llvm::SmallVector<StringRef> Fields;
-  StringRef(Moves).split(Fields, '\0');
-  for (size_t At = 0; At + 2 < Fields.size(); At += 3)
-    if (Fields[At + 2] == Name)
-      return Fields[At + 1].str();
-  return "";
+/// Both names are relative to \p Top. Empty unless the file has been moved.
+std::string ChangedLines::nameBeforeMove(StringRef Top, StringRef Name) {
+  const auto [Slot, IsNew] = MovesByRepository.try_emplace(Top);
+  if (IsNew) {
+    const std::string Moves =
+        git(Top, {"diff", "--no-ext-diff", "--find-renames", "--name-status",
+                  "--diff-filter=R", "-z", Commit, "--"})
+            .value_or("");
+    llvm::SmallVector<StringRef> Fields;
+    StringRef(Moves).split(Fields, '\0');
+    for (size_t At = 0; At + 2 < Fields.size(); At += 3)
+      Slot->second[Fields[At + 2]] = Fields[At + 1];
+  }
+  return Slot->second.lookup(Name);
 }
 
-/// None if \p Commit lacks the file.
-static std::optional<std::string> diffOf(StringRef Path, StringRef Commit) {
+/// None if the revision lacks the file.
+std::optional<std::string> ChangedLines::diffOf(StringRef Path) {
   auto Diff = [&](StringRef Folder, StringRef Old, StringRef New) {
     return git(Folder, {"diff", "--no-ext-diff", "--no-textconv", "--no-color",
                         "--text", "--unified=0", "--inter-hunk-context=0",
@@ -88,12 +88,12 @@ static std::optional<std::string> diffOf(StringRef Path, StringRef Commit) {
     return std::nullopt;
   const auto [Top, Prefix] = StringRef(*Place).split('\n');
   const std::string New = (Prefix.rtrim('\n') + Name).str();
-  const std::string Old = nameBeforeMove(Top, Commit, New);
+  const std::string Old = nameBeforeMove(Top, New);
   return Old.empty() ? std::nullopt : Diff(Top, Old, New);
 }
 
-ChangedLines::Ranges ChangedLines::read(StringRef Path) const {
-  const std::optional<std::string> Diff = diffOf(Path, Commit);
+ChangedLines::Ranges ChangedLines::read(StringRef Path) {
+  const std::optional<std::string> Diff = diffOf(Path);
   if (!Diff)
     return {{1, ~0U}};
   Ranges Changed;

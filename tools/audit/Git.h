@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,10 +24,14 @@ public:
 
 private:
   using Ranges = std::vector<std::pair<unsigned, unsigned>>;
-  Ranges read(llvm::StringRef Path) const;
+  Ranges read(llvm::StringRef Path);
+  std::optional<std::string> diffOf(llvm::StringRef Path);
+  std::string nameBeforeMove(llvm::StringRef Top, llvm::StringRef Name);
 
   std::string Commit;
   llvm::StringMap<Ranges> ByFile;
+  /// The old name for each new one.
+  llvm::StringMap<llvm::StringMap<std::string>> MovesByRepository;
 };
 
 } // namespace cujit::audit
