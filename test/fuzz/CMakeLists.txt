@@ -2,6 +2,10 @@
 include(CheckSourceCompiles)
 set(fuzz_flags -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 set(CMAKE_REQUIRED_LINK_OPTIONS ${fuzz_flags})
+# It may have been installed since the last look.
+if(NOT CUJIT_HAVE_LIBFUZZER)
+  unset(CUJIT_HAVE_LIBFUZZER CACHE)
+endif()
 check_source_compiles(CXX
   "extern \"C\" int LLVMFuzzerTestOneInput() { return 0; }" CUJIT_HAVE_LIBFUZZER)
 if(NOT CUJIT_HAVE_LIBFUZZER OR CUJIT_SANITIZE)
