@@ -266,7 +266,11 @@ std::vector<Site> Collector::settleSites() const {
   for (const Opinion &Each : Counted)
     Offer(*Each.Api, Each.Where, weigh(Each), Each.Result, Each.Reason);
   std::vector<Site> Sites;
-  Sites.reserve(Best.size());
+  Sites.reserve(Best.size() + Main.BuiltNames.size());
+  for (const ir::BuiltName &Each : Main.BuiltNames)
+    Sites.push_back({Each.Pattern, Syntax.locate(Each.Where), Verdict::Unknown,
+                     "its name is put together as the program runs",
+                     /*Provisional=*/true});
   for (auto &[Key, Ranked] : Best)
     Sites.push_back(std::move(Ranked.second));
   return Sites;

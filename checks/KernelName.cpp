@@ -45,7 +45,10 @@ public:
       if (const auto &Meant = Each.Found.Kernel)
         Found.note(spanOf(Meant->Where),
                    "'" + Meant->Name + "' is declared here");
-      submit(Found.strictIf(mayExpectErrors(Each.Call)));
+      // With a like name in the source, an optional lookup is still a slip.
+      const bool IsLeftOut = Each.Call.IsOptional && !Each.Found.Kernel &&
+                             Each.Found.Nearest.empty();
+      submit(Found.strictIf(IsLeftOut || mayExpectErrors(Each.Call)));
     }
   }
 };

@@ -15,8 +15,14 @@ public:
     const auto Test = versionTest(Tested, Here);
     if (Test && !Test->IsOfMinor)
       OfMajor.emplace_back(*Test, At);
-    else if (Test && !Test->IsEquality && Test->MeetsLaterMajors)
+    else if (Test && !Test->IsEquality && Test->MeetsLaterMajors &&
+             !countsDigits(*Test))
       OfMinor.emplace_back(*Test, describe(*Test, At, Here));
+  }
+
+  void onSelect(const Term &Key, PathView Here) override {
+    if (const Symbol Major = majorIn(Key, Here))
+      NotFollowed.insert(Major);
   }
 
   void onEnd(bool Complete) override {
@@ -26,6 +32,11 @@ public:
   }
 
 private:
+  /// As `minor < 10` does, where the two numbers are written as one.
+  static bool countsDigits(const VersionTest &Test) {
+    return Test.Threshold == 10 && !Test.LeastMajor;
+  }
+
   Draft describe(const VersionTest &Test, Place At, PathView Here) const {
     const std::string Least = std::to_string(Test.LeastMajor);
     Draft Found = warning(
@@ -61,7 +72,7 @@ private:
 
   std::vector<std::pair<VersionTest, Place>> OfMajor;
   std::vector<std::pair<VersionTest, Draft>> OfMinor;
-  /// Major numbers with a test that may single out the later ones.
+  /// Major numbers with a test or a table that may single out the later ones.
   llvm::DenseSet<Symbol> NotFollowed;
 };
 

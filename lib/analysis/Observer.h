@@ -121,6 +121,9 @@ public:
   virtual void onBranch(PathView /*Before*/, PathView /*After*/) {}
   /// Two numbers are compared; the result is whether \p Tested holds.
   virtual void onCompare(Place, const Fact & /*Tested*/, PathView) {}
+  /// A number that is not constant is used on a list or a table, so it may
+  /// choose one of the items.
+  virtual void onSelect(const Term & /*Key*/, PathView) {}
   /// A value is put into a table or a file; see queries/Caches.h.
   virtual void onKeep(const Keep &, PathView) {}
   /// A binding's result is used whole; see queries/Bindings.h.

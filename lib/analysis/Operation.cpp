@@ -364,7 +364,19 @@ static Value fieldAddress(Operation &Now) {
       Parent, Base.isReference() ? Base.Amount.constant() : 0, Now.Op.Name));
 }
 
+static void noteSelection(Operation &Now) {
+  if (Now.Args.size() < 2 || Now.Op.Code == Opcode::Store ||
+      !Now.Args[0].isReference() || !Now.Args[1].isNumber() ||
+      Now.Args[1].Amount.isConstant())
+    return;
+  if (const Object *Table = Now.Path.find(Now.Args[0].Target);
+      Table && !Table->isText() && Table->Kind != Storage::Record &&
+      !Table->Items.empty())
+    Now.Engine.notify(&Observer::onSelect, Now.Args[1].Amount, Now.Path);
+}
+
 Value Operation::evaluate() {
+  noteSelection(*this);
   switch (Op.Code) {
   case Opcode::Integer: {
     if (!Term(Op.Number).isTame())

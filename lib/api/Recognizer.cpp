@@ -1,5 +1,6 @@
 #include "lib/api/Recognizer.h"
 #include "lib/api/Modules.h"
+#include "lib/api/NameParts.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -63,9 +64,9 @@ const Wrapper *Recognizer::findWrapper(StringRef QualifiedName) const {
   return nullptr;
 }
 
-/// Calls \p Test on the rest of the text wherever "nv", "cu[DLM]", "cud.[DLR]"
-/// or "hip" starts, as every name of interest does, until it returns true. Most
-/// of an audit is spent here, so sixteen places are tried at once.
+/// Calls \p Test on the rest of the text wherever "nv", "cu[DLM]", "cud.[DLR]",
+/// "hip" or "Get" starts, as every name of interest does, until it returns
+/// true. Most of an audit is spent here, so sixteen places are tried at once.
 template <typename Predicate>
 static bool anyStart(StringRef Text, Predicate Test) {
   using Block = char __attribute__((vector_size(16)));
@@ -84,7 +85,8 @@ static bool anyStart(StringRef Text, Predicate Test) {
         ((A == 'n') & (B == 'v')) |
         ((A == 'c') & (B == 'u') & (((C | 1) == 'M') | (C == 'D'))) |
         ((A == 'c') & (C == 'd') & ((E == 'L') | (E == 'D') | (E == 'R'))) |
-        ((A == 'h') & (B == 'i') & (C == 'p'));
+        ((A == 'h') & (B == 'i') & (C == 'p')) |
+        ((A == 'G') & (B == 'e') & (C == 't'));
     uint64_t Halves[2];
     std::memcpy(Halves, &Starts, sizeof(Halves));
     if ((Halves[0] | Halves[1]) == 0)
@@ -148,12 +150,14 @@ bool Recognizer::isMentionedIn(StringRef Text) const {
             NamesModule |=
                 !Lib.SnakeModule.empty() && Rest.starts_with(Lib.SnakeModule);
         const Function *Named = functionStarting(Rest);
-        if (Named && Named->position(Role::VersionOut)) {
+        if (!Named)
+          return isNamePartAt(Text, Text.size() - Rest.size());
+        if (Named->position(Role::VersionOut)) {
           UsesVersion = true;
           return false;
         }
-        UsesKernel |= Named && usesLoadedCode(*Named);
-        return Named && (!usesLoadedCode(*Named) || mayDropStatus(Text, Rest));
+        UsesKernel |= usesLoadedCode(*Named);
+        return !usesLoadedCode(*Named) || mayDropStatus(Text, Rest);
       }))
     return true;
   // A checked lookup or launch is worth a parse only beside a kernel's source.

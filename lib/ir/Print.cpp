@@ -220,6 +220,9 @@ void print(raw_ostream &OS, const Unit &Code) {
   for (const Mention &Use : Code.Mentions)
     OS << "mention " << Use.Api->Name << " @" << Use.Where.Path << ':'
        << Use.Where.Begin << '-' << Use.Where.End << '\n';
+  for (const BuiltName &Name : Code.BuiltNames)
+    OS << "built " << Name.Pattern << " @" << Name.Where.Path << ':'
+       << Name.Where.Begin << '-' << Name.Where.End << '\n';
   for (const auto &[Name, Each] : Code.Classes) {
     OS << "class " << Name << '(' << llvm::join(Each.Bases, ", ") << ")\n";
     for (const StringRef Method : sortedKeys(Each.Methods))

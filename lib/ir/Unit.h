@@ -32,6 +32,12 @@ struct Mention {
   Span PassedIn = {};
 };
 
+/// A name that is put together as the program runs, and may be a retrieval's.
+struct BuiltName {
+  std::string Pattern; ///< See api/NameParts.h.
+  Span Where;
+};
+
 class Unit {
 public:
   explicit Unit(Language Lang) : Lang(Lang) {}
@@ -52,6 +58,7 @@ public:
   std::map<std::string, Class, std::less<>> Classes;
   llvm::StringMap<Import> Imports;
   std::vector<Mention> Mentions;
+  std::vector<BuiltName> BuiltNames;
 
 private:
   std::deque<Function> Functions;

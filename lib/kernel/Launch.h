@@ -84,6 +84,8 @@ struct Lookup : Call {
   std::string WhyUnknown;
   std::string Name; ///< With holes.
   NamedBy How = NamedBy::Symbol;
+  /// The code is written to go on without this kernel.
+  bool IsOptional = false;
 };
 
 using Extents = std::array<std::optional<int64_t>, 3>;

@@ -4,8 +4,8 @@ cujit_library(cujit_pytext
 
 cujit_library(cujit_python
   SOURCES Adapters.cpp Calls.cpp Expressions.cpp Frontend.cpp Functions.cpp
-          Library.cpp Mistakes.cpp Module.cpp Outline.cpp Scopes.cpp
-          Statements.cpp Tree.cpp
+          Library.cpp Mistakes.cpp Module.cpp Outline.cpp Retrievals.cpp
+          Scopes.cpp Statements.cpp Tree.cpp
           launch/Arrays.cpp launch/Builtins.cpp launch/Calls.cpp
           launch/Classes.cpp launch/Containers.cpp launch/Dtypes.cpp
           launch/Expressions.cpp launch/Imports.cpp launch/Interpreter.cpp

@@ -68,6 +68,7 @@ Module::Module(const Tree &Source, const api::Recognizer &Names,
       if (auto Found = findImport(Dotted))
         Result.Imports[Name] = std::move(*Found);
   listRetrievals();
+  listBuiltNames();
 }
 
 void Module::surveyTopLevel(Ast Node) {
@@ -372,35 +373,6 @@ ApiName Module::apiNamedBy(Ast Callee, std::optional<size_t> Arguments) const {
                                        : Found.Api->Parameters.size())
              ? Found
              : ApiName();
-}
-
-void Module::listRetrievals() {
-  auto Add = [&](const api::Function *Api, Ast Name, ir::Span PassedIn = {}) {
-    if (Api && Api->Does == api::Action::Retrieve)
-      Result.Mentions.push_back(
-          {Api, span(Name.is("attribute") ? Name.field("attribute") : Name),
-           PassedIn});
-  };
-  auto AddValues = [&](Ast List, ir::Span PassedIn) {
-    for (const Ast Part : List.children())
-      if (Part.is("attribute"))
-        Add(apiNamedBy(Part, std::nullopt).Api, Part, PassedIn);
-  };
-  Source.root().walk([&](Ast Node) {
-    if (Node.is("call"))
-      Add(apiNamedBy(Node.field("function"), argumentsOf(Node).size()).Api,
-          Node.field("function"));
-    if (Node.is("ERROR"))
-      for (const Ast Part : Node.children())
-        if (Source.code().substr(Part.end()).starts_with("("))
-          Add(api::findFunction(Part.lastName()), Part);
-    // From a table or a wrapper, it is called where no name shows it.
-    if (Node.is("tuple") || Node.is("list") || Node.is("pair"))
-      AddValues(Node, {});
-    if (Node.is("call"))
-      AddValues(Node.field("arguments"), span(Node));
-    return true;
-  });
 }
 
 } // namespace cujit::python

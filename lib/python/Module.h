@@ -71,6 +71,7 @@ private:
   void addImport(Ast Statement);
   void addAssignment(Ast Assignment);
   void listRetrievals();
+  void listBuiltNames();
   ir::Convention conventionOf(const api::Function &Api, Ast Receiver,
                               llvm::StringRef Dotted,
                               std::optional<size_t> Arguments) const;

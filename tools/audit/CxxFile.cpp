@@ -1,6 +1,8 @@
 #include "tools/audit/CxxFile.h"
+#include "lib/api/NameParts.h"
 #include "tools/audit/CxxInput.h"
 #include "tools/audit/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include <ctime>
 #include <deque>
@@ -260,6 +262,10 @@ void CxxFile::record(const cxx::ParsedFile &File) {
       Undeclared.insert(Use.Spelling);
   std::map<int, bool> ArmIsTaken;
   for (const Mention &Use : Tokens.Mentions) {
+    // Only a name in capitals is taken for a macro from a missing header.
+    if (!Use.GivenTo.empty() && llvm::none_of(Use.GivenTo, llvm::isLower) &&
+        File.isUnknownWord(Use.GivenTo))
+      Undeclared.insert(Use.GivenTo);
     const auto [Taken, IsNew] = ArmIsTaken.try_emplace(Use.Where.InArm);
     if (IsNew)
       Taken->second = File.reached(Path, Use.Where.Offset);
@@ -355,6 +361,18 @@ CxxFile::retrievalSites(const llvm::StringSet<> &Called) const {
         !Called.contains(Use.Api->Name))
       Add(Use, Use.Api->Name,
           "it is used as a value, and no call of that was followed");
+  for (const Mention &Use : Tokens.Mentions) {
+    if (Use.Pattern.empty() || llvm::any_of(Called.keys(), [&](StringRef Name) {
+          return api::fitsPattern(Name, Use.Pattern);
+        }))
+      continue;
+    if (Use.GivenTo.empty())
+      Add(Use, Use.Pattern, ReasonFor(Use));
+    else if (Undeclared.count(Use.GivenTo))
+      Add(Use, Use.Pattern,
+          "the macro '" + Use.GivenTo +
+              "', which may complete its name, is out of view");
+  }
   for (const Mention &Use : Tokens.Lookalikes)
     if (Undeclared.count(Use.Spelling))
       Add(Use, Use.Spelling,

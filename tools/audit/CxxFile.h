@@ -61,7 +61,8 @@ private:
   bool ConfiguresLibrary;
   std::set<int> Reached; ///< The arms that some parse took.
   std::set<std::tuple<std::string, std::set<std::string>, bool>> TriedMends;
-  std::set<std::string> Undeclared; ///< Of the lookalikes.
+  /// Of the lookalikes, and of the macros that get part of a name.
+  std::set<std::string> Undeclared;
   bool HadErrors = false;
   bool HitLimit = false;
 };

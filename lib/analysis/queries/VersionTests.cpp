@@ -25,13 +25,17 @@ std::optional<VersionTest> versionTest(const Fact &Tested, PathView Here) {
                          !S.isObscured(Version->Major)};
 }
 
-Symbol majorAmongOthers(const Fact &Tested, PathView Here) {
-  if (Tested.Subject.parts().size() > 1)
-    for (const Symbol Number : llvm::make_first_range(Tested.Subject.parts()))
-      if (const auto Version = versionHolding(Here.state().world(), Number);
-          Version && Version->Major == Number)
-        return Number;
+Symbol majorIn(const Term &Number, PathView Here) {
+  for (const Symbol Part : llvm::make_first_range(Number.parts()))
+    if (const auto Version = versionHolding(Here.state().world(), Part);
+        Version && Version->Major == Part)
+      return Part;
   return NoSymbol;
+}
+
+Symbol majorAmongOthers(const Fact &Tested, PathView Here) {
+  return Tested.Subject.parts().size() > 1 ? majorIn(Tested.Subject, Here)
+                                           : NoSymbol;
 }
 
 } // namespace cujit::analysis

@@ -23,6 +23,9 @@ struct VersionTest {
 /// None unless the outcome is open on this path.
 std::optional<VersionTest> versionTest(const Fact &Tested, PathView Here);
 
+/// The major number that \p Number is computed from, if any.
+Symbol majorIn(const Term &Number, PathView Here);
+
 /// The major number that a comparison of several numbers involves, such as
 /// `major > wanted` or one of a packed version.
 Symbol majorAmongOthers(const Fact &Tested, PathView Here);

@@ -1,4 +1,5 @@
 #include "lib/cxx/parse/TokenScan.h"
+#include "lib/api/NameParts.h"
 #include "lib/cxx/parse/Words.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,6 +33,7 @@ private:
                int Previous);
   void openBlock(ArrayRef<Word> Before, const Word &Brace);
   void addDecorations(ArrayRef<Word> Before);
+  void addNamePart(ArrayRef<Word> Words, size_t Index, StringRef Macro);
   void word(ArrayRef<Word> Words, size_t Index, StringRef Macro);
 
   StringRef Text;
@@ -159,6 +161,41 @@ static bool isValue(ArrayRef<Word> Words, size_t Index) {
          (Before != tok::l_paren || After != tok::r_paren);
 }
 
+/// The name before the parentheses in which the word at \p Index is a whole
+/// argument, or "".
+static StringRef receiverOf(ArrayRef<Word> Words, size_t Index) {
+  if (Index + 1 == Words.size() ||
+      !llvm::is_contained({tok::comma, tok::r_paren}, Words[Index + 1].Kind))
+    return "";
+  while (Index > 1 && Words[Index - 1].Kind == tok::comma &&
+         Words[Index - 2].isName())
+    Index -= 2;
+  return Index > 1 && Words[Index - 1].Kind == tok::l_paren &&
+                 Words[Index - 2].isName()
+             ? Words[Index - 2].Text
+             : "";
+}
+
+void Scanner::addNamePart(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
+  const Word &W = Words[Index];
+  const bool EndsOpen =
+      Index + 1 < Words.size() && Words[Index + 1].Kind == tok::hashhash;
+  const bool StartsOpen = Index > 0 && Words[Index - 1].Kind == tok::hashhash;
+  const StringRef Receiver =
+      StartsOpen || EndsOpen ? "" : receiverOf(Words, Index);
+  std::string Pattern = (StartsOpen || !Receiver.empty() ? "*" : "") +
+                        W.Text.str() + (EndsOpen ? "*" : "");
+  // In `nvrtcGet##KIND##Size`, the end rules a retrieval out.
+  size_t Last = Index;
+  while (Last + 2 < Words.size() && Words[Last + 1].Kind == tok::hashhash)
+    Last += 2;
+  const api::Function *Api = api::retrievalFitting(Pattern);
+  if (Api && !Words[Last].Text.ends_with("Size"))
+    Result.Mentions.push_back({Mention::Name, placeOf(W), W.Text.str(), Api,
+                               Macro.str(), /*IsValue=*/false,
+                               std::move(Pattern), Receiver.str()});
+}
+
 void Scanner::word(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
   const Word &W = Words[Index];
   auto Add = [&](Mention::Kind What, const api::Function *Api = nullptr) {
@@ -206,6 +243,8 @@ void Scanner::word(ArrayRef<Word> Words, size_t Index, StringRef Macro) {
              Text.contains((W.Text + "Size").str())) {
     Result.Lookalikes.push_back(
         {Mention::Retrieval, placeOf(W), W.Text.str(), nullptr, Macro.str()});
+  } else if (!Api && W.Text.contains("Get")) {
+    addNamePart(Words, Index, Macro);
   }
 }
 

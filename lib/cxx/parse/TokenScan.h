@@ -35,6 +35,11 @@ struct Mention {
   std::string InMacro; ///< The macro whose definition holds it, if any.
   /// A name that is stored or passed on, as in a table of functions.
   bool IsValue = false;
+  /// For a part of a retrieval's name, what pasting may make of it; see
+  /// api/NameParts.h. Api is then one function that fits.
+  std::string Pattern = "";
+  /// The macro that gets such a part, unless `##` stands beside it.
+  std::string GivenTo = "";
 };
 
 struct Include {

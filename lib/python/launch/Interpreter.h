@@ -247,6 +247,8 @@ private:
   unsigned Steps = 0, StepLimit = 0, Nesting = 0;
   /// How many blocks around the code expect it to fail.
   unsigned ExpectsFailure = 0;
+  /// The call whose failure the innermost `try` is there to get past.
+  Ast Attempt;
 };
 
 using Lineage = llvm::SmallVector<Object *, 8>;

@@ -109,6 +109,10 @@ Value Interpreter::lookUpKernel(const Value &Image, const Value &Name,
   }
   Record.Name = shown(Name).String->Characters;
   Record.How = How;
+  // RawKernel looks its name up only at the first launch.
+  Record.IsOptional = Call.text().begin() == Attempt.text().begin() &&
+                      Call.end() == Attempt.end() &&
+                      Call.field("function").lastName().starts_with("get_");
   if (describe(Record, Call))
     Found.Lookups.push_back(Record);
   return Made;

@@ -241,9 +241,28 @@ void Interpreter::loop(Ast Node) {
     either([&] { block(Else.field("body")); }, [] {});
 }
 
+/// The call that is all of a `try` block, if no handler raises.
+static Ast attemptedCall(Ast Try) {
+  const auto Body = Try.field("body").children();
+  bool Catches = false;
+  bool Raises = false;
+  Try.walk([&](Ast Part) {
+    Catches |= Part.type().starts_with("except");
+    Raises |= Part.is("raise_statement");
+    return true;
+  });
+  if (Body.size() != 1 || !Catches || Raises)
+    return {};
+  const Ast Whole = Body.front().child(0);
+  return Whole.is("assignment") ? Whole.field("right") : Whole;
+}
+
 void Interpreter::tryStatement(Ast Node) {
   State Failed = *F;
-  block(Node.field("body"));
+  {
+    const SaveAndRestore Attempting(Attempt, attemptedCall(Node));
+    block(Node.field("body"));
+  }
   joinInto(Failed, {F->Locals, false});
   const auto Clauses = Node.children();
   for (const Ast Clause : Clauses)

@@ -1,0 +1,105 @@
+// Lists every retrieval in a module's text, so that none goes unmentioned
+// because the analysis did not follow it.
+#include "lib/api/NameParts.h"
+#include "lib/python/Module.h"
+
+using llvm::StringRef;
+
+namespace cujit::python {
+
+/// A name holds no `%s` or `{}`, so these are fields wherever they stand.
+static std::string withHoles(StringRef Format) {
+  std::string Pattern;
+  while (!Format.empty()) {
+    const char First = Format.front();
+    const bool IsField = First == '%' || First == '{';
+    Pattern += IsField ? '*' : First;
+    if (First == '%')
+      Format = Format.substr(Format.starts_with("%(") ? Format.find(')') : 0)
+                   .substr(2);
+    else
+      Format = IsField ? Format.split('}').second : Format.drop_front();
+  }
+  return Pattern;
+}
+
+/// The text that \p Built gives, with `*` for each part that is not written.
+static std::string patternOf(Ast Built, unsigned Depth = 0) {
+  constexpr unsigned Deepest = 8;
+  Built = Built.withoutParentheses();
+  const StringRef Operator = Built.field("operator").text();
+  const Ast Callee = Built.field("function");
+  if (Depth == Deepest)
+    return "*";
+  if (Operator == "+")
+    return patternOf(Built.field("left"), Depth + 1) +
+           patternOf(Built.field("right"), Depth + 1);
+  if (Operator == "%")
+    return patternOf(Built.field("left"), Depth + 1);
+  if (Callee.is("attribute") && Callee.lastName() == "format")
+    return patternOf(Callee.field("object"), Depth + 1);
+  if (!Built.is("string"))
+    return "*";
+  std::string Pattern;
+  for (const Ast Part : Built.children())
+    if (Part.is("string_content"))
+      Pattern += withHoles(Part.text());
+    else if (Part.is("interpolation"))
+      Pattern += '*';
+  return Pattern;
+}
+
+void Module::listBuiltNames() {
+  auto Add = [&](Ast Built) {
+    if (const std::string Pattern = patternOf(Built);
+        api::retrievalFitting(Pattern))
+      Result.BuiltNames.push_back({Pattern, span(Built)});
+  };
+  llvm::StringSet<> Holders;
+  Source.root().walk([&](Ast Node) {
+    if (!Node.is("call") || Node.field("function").text() != "getattr")
+      return true;
+    const Ast Name = Node.field("arguments").child(1);
+    if (Name.is("identifier"))
+      Holders.insert(Name.text());
+    Add(Name);
+    return true;
+  });
+  if (!Holders.empty())
+    Source.root().walk([&](Ast Node) {
+      if (Node.is("assignment") && Holders.contains(Node.field("left").text()))
+        Add(Node.field("right"));
+      return true;
+    });
+}
+
+void Module::listRetrievals() {
+  auto Add = [&](const api::Function *Api, Ast Name, ir::Span PassedIn = {}) {
+    if (Api && Api->Does == api::Action::Retrieve)
+      Result.Mentions.push_back(
+          {Api, span(Name.is("attribute") ? Name.field("attribute") : Name),
+           PassedIn});
+  };
+  auto AddValues = [&](Ast List, ir::Span PassedIn) {
+    for (const Ast Part : List.children())
+      if (Part.is("attribute"))
+        Add(apiNamedBy(Part, std::nullopt).Api, Part, PassedIn);
+  };
+  Source.root().walk([&](Ast Node) {
+    if (Node.is("call"))
+      Add(apiNamedBy(Node.field("function"), argumentsOf(Node).size()).Api,
+          Node.field("function"));
+    if (Node.is("ERROR"))
+      for (const Ast Part : Node.children())
+        if (Source.code().substr(Part.end()).starts_with("("))
+          Add(api::findFunction(Part.lastName()), Part);
+    // From a table or a wrapper, it is called where no name shows it.
+    if (Node.is("tuple") || Node.is("list") || Node.is("pair"))
+      AddValues(Node, {});
+    if (Node.is("call"))
+      AddValues(Node.field("arguments"), span(Node));
+    return true;
+  });
+}
+
+} // namespace cujit::python
