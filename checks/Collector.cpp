@@ -40,16 +40,21 @@ void Collector::endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
     for (const ir::Function *Fn : Entered)
       if (Fn != Current.front())
         (Complete ? SeenFromCaller : PartlySeenFromCaller).push_back(Fn->Where);
-  // Paths that are safe prove nothing while another awaits a caller.
+  // Paths that are safe prove nothing while another awaits a caller, or while
+  // another of the same life is not safe.
+  auto Undoes = [&](const Opinion &Doubt) {
+    return Current.size() > 1
+               ? Doubt.Result != Verdict::Safe
+               : Doubt.Result == Verdict::Unknown && Doubt.From.Latent &&
+                     Current.front()->Where.contains(Doubt.Where);
+  };
   const auto Own =
       llvm::MutableArrayRef(Opinions).drop_front(FirstOpinionOfRoot);
-  for (const Opinion &Undecided : Own)
+  for (const Opinion &Doubt : llvm::make_filter_range(Own, Undoes))
     for (Opinion &Each : Own)
-      if (Current.size() == 1 && Undecided.Result == Verdict::Unknown &&
-          Undecided.From.Latent && Each.Result == Verdict::Safe &&
-          Each.Where == Undecided.Where && Each.Api == Undecided.Api &&
-          Current.front()->Where.contains(Each.Where))
-        Each = Undecided;
+      if (Each.Result == Verdict::Safe && Each.Where == Doubt.Where &&
+          Each.Api == Doubt.Api)
+        Each = Doubt;
   if (Complete)
     return;
   RanOutOfSteps = true;

@@ -43,6 +43,16 @@ static Draft aboutArgument(const Dangling &Gone, const Use &U, PathView Here) {
       .note(Gone.Until, "its life ends here");
 }
 
+static Draft aboutDestination(const Dangling &Gone, const Write &W,
+                              PathView Here) {
+  return error(W.Call->At, Here,
+               W.Call->Fn->Name + " writes to storage that is gone by now; "
+                                  "keep it alive until after the call")
+      .note(Gone.Since, "the storage is made here")
+      .note(Gone.Until, "its life ends here")
+      .condemn(*W.Call);
+}
+
 static Draft aboutLaunch(const kernel::Launch &Call, size_t Index,
                          bool InPython) {
   const kernel::HostValue &Gone = Call.Arguments[Index];
@@ -74,6 +84,12 @@ public:
                  .needs(Needs::OneCall));
     if (const auto Gone = danglingArgument(U, Here))
       submit(aboutArgument(*Gone, U, Here));
+  }
+
+  void onWrite(const Write &W, PathView Here) override {
+    if (const auto Gone =
+            W.Output ? danglingDestination(W, Here) : std::nullopt)
+      submit(aboutDestination(*Gone, W, Here).needs(Needs::OneCall));
   }
 
   void onExit(const Exit &E, PathView Here) override {

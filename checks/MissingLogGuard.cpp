@@ -76,6 +76,7 @@ public:
       return;
     Log &Known = Logs[Text->Size];
     Known.WasUsed = true;
+    Known.UsedIfEmpty |= Here.mayBe(Text->Size, Known.Empty);
     Known.TestedLater |= isUnparsedTest(U);
     // What becomes of it after a failure does not excuse a clean compile's
     // fetch.
@@ -104,7 +105,10 @@ public:
 
   void onEnd(bool Complete) override {
     for (auto &[Size, Known] : Logs) {
-      if (Known.TestedLater || !Complete)
+      // The test may have parted the paths before the fetch.
+      const bool UsesAreGuarded = Known.WasUsed && !Known.UsedIfEmpty &&
+                                  !Known.HandedBack && !Known.HandedBackWithNul;
+      if (Known.TestedLater || UsesAreGuarded || !Complete)
         continue;
       const bool IsHarmless =
           Known.HandedBack && !Known.HandedBackWithNul && !Known.ShownAt;
@@ -127,6 +131,7 @@ private:
     bool OnlyInChecker = true;
     const ir::Op *ShownAt = nullptr;
     bool WasUsed = false;
+    bool UsedIfEmpty = false;
     bool WasPrinted = false;
     bool TestedLater = false;
     bool HandedBack = false;

@@ -39,9 +39,11 @@ static Value unbox(Operation &Now) {
   // A c_char_p gives a copy of the text that it points to.
   const Value Held = Now.unbox(Box);
   const Object *Pointee = Now.Path.find(Held.Target);
-  if (const Handle *Lender =
-          Pointee ? Now.Path.findHandle(Pointee->Lender) : nullptr;
-      Lender && Lender->Lib != api::Library::Driver)
+  const Handle *Lender =
+      Pointee ? Now.Path.findHandle(Pointee->Lender) : nullptr;
+  const bool BoxesBytes = O && O->Kind == Storage::Box && Pointee &&
+                          Pointee->Kind == Storage::Bytes && !Held.Raw;
+  if (BoxesBytes || (Lender && Lender->Lib != api::Library::Driver))
     return Now.make(
         readCString(Now, {Held, Now.argument(0).Where}, Storage::Bytes));
   // The value of an enumerator, such as a status, is that number.

@@ -285,7 +285,8 @@ Ast Module::constant(StringRef Name) const {
         ++Size < MaxNodes &&
         !llvm::is_contained({"true", "false", "none", "lambda"}, Part.type()) &&
         (!Part.is("dictionary") || api::isNamedIn(Part.text())) &&
-        (!Part.is("call") || models::isIn(models::Group::MakesBuffer, Callee));
+        (!Part.is("call") || models::isIn(models::Group::MakesBuffer, Callee) ||
+         (Callee == "partial" && api::isNamedIn(Part.text())));
     return IsSimple && !Part.is("string");
   });
   return IsSimple ? Value : Ast();

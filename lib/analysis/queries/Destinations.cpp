@@ -105,6 +105,21 @@ static bool mayBeBounded(const State &S, Symbol Size) {
          });
 }
 
+/// Whether the room is known to hold that output of a handle that may be this
+/// one, as when one loop measures an array of programs and another fetches.
+static bool fitsPossibleAlias(const State &S, const Term &Bytes, Symbol Size) {
+  const SymbolInfo &Own = S.info(Size);
+  for (const Fact &Known : S.Known.recorded())
+    for (const Symbol Other : llvm::make_first_range(Known.Subject.parts()))
+      if (const SymbolInfo &Info = S.info(Other);
+          Info.From == Origin::OutputSize && Info.Api == Own.Api &&
+          Info.Handle != Own.Handle &&
+          !areDistinctHandles(S, Info.Handle, Own.Handle) &&
+          S.Known.proves(Fact::atLeast(Bytes - Term::of(Other), 0)))
+        return true;
+  return false;
+}
+
 static Room unknownRoom(const Value &Pointer, const Term &Bytes,
                         const State &S) {
   if (llvm::any_of(Bytes.parts(), [&](const Term::Part &P) {
@@ -232,7 +247,7 @@ Room roomFor(const Write &W, PathView Here) {
   // An object's other methods may be what sizes an empty member.
   const bool Unprepared = Here.guessesOrder() && *Bytes == 0;
   if (!isUnderstood(S, *Bytes, Size) || mayBeBounded(S, Size) || Ample ||
-      Unprepared)
+      Unprepared || fitsPossibleAlias(S, *Bytes, Size))
     return unknownRoom(Pointer, *Bytes, S);
   Room Short = shortfall(W, *Bytes, S);
   if (Buffer->Reserved &&

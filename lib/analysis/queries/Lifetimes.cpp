@@ -13,6 +13,13 @@ std::optional<Dangling> danglingLoan(const Value &V, PathView Here) {
                   H};
 }
 
+std::optional<Dangling> danglingDestination(const Write &W, PathView Here) {
+  const Object *Buffer = Here.state().objectOf(W.Destination.Held);
+  if (!Buffer || !Buffer->DiedAt)
+    return std::nullopt;
+  return Dangling{Dangling::Ended, Buffer->MadeAt, Buffer->DiedAt};
+}
+
 std::optional<Dangling> danglingArgument(const Use &U, PathView Here) {
   const Object &Used = *Here.state().find(U.Subject.Target);
   if (!U.By)

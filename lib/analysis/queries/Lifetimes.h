@@ -21,6 +21,8 @@ struct Dangling {
 
 /// Why \p V points to nothing, if its handle is the cause.
 std::optional<Dangling> danglingLoan(const Value &V, PathView Here);
+/// Why the destination points to nothing.
+std::optional<Dangling> danglingDestination(const Write &W, PathView Here);
 /// Why the subject points to nothing, if an API call reads it.
 std::optional<Dangling> danglingArgument(const Use &U, PathView Here);
 
