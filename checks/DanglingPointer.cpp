@@ -1,4 +1,4 @@
-// A name, image or option is used after its storage is gone.
+// A name, image, option or buffer is used after its storage is gone.
 #include "checks/Kernels.h"
 
 namespace cujit::checks {

@@ -77,7 +77,7 @@ void clearedPool(nvrtcProgram prog) {
   std::vector<std::vector<char>> pool;
   char *ptx = pool.emplace_back(size).data();
   pool.clear();
-  nvrtcGetPTX(prog, ptx); // SITE: unknown
+  nvrtcGetPTX(prog, ptx); // SITE: faulty
 }
 
 void capturedByCopy(nvrtcProgram prog) {

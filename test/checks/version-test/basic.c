@@ -41,3 +41,10 @@ int later_ones_by_variable(int wanted) {
     return 1;
   return minor >= 4;
 }
+
+int chosen_by_major(void) {
+  int major, minor;
+  nvrtcVersion(&major, &minor);
+  const int supported[] = {0, minor >= 4, 1};
+  return supported[major - 11];
+}

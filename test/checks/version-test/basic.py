@@ -46,3 +46,20 @@ def judged_elsewhere():
 def whole():
     _, packed = driver.cuDriverGetVersion()
     return packed >= 12040
+
+
+def chosen_by_major():
+    _, major, minor = nvrtc.nvrtcVersion()
+    return {11: False, 12: minor >= 2}.get(major, True)
+
+
+def written_as_one():
+    _, major, minor = nvrtc.nvrtcVersion()
+    return f"{major}0{minor}" if minor < 10 else f"{major}{minor}"
+
+
+def major_only_printed():
+    _, major, minor = nvrtc.nvrtcVersion()
+    settings = {"cubin": minor >= 1}  # FINDING: the minor version alone
+    print(f"NVRTC {major}.{minor}")
+    return settings

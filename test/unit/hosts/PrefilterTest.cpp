@@ -31,6 +31,16 @@ TEST(Prefilter, PassesOverNearMisses) {
                                  "cuDriverGetVersion, nvrtcGetPT"));
 }
 
+TEST(Prefilter, FindsThePartsOfANameAtEveryOffset) {
+  for (const char *Part : {"RTC(GetPTXSize)", "prefix ## GetCodeSize(p, n)",
+                           "nvrtcGet##kind", "f'nvJitLinkGetLinked{kind}'"})
+    for (size_t Before = 0; Before < 40; ++Before)
+      ASSERT_TRUE(Recognizer().isMentionedIn(std::string(Before, ' ') + Part +
+                                             std::string(40, ' ')))
+          << Part << " at " << Before;
+  EXPECT_FALSE(Recognizer().isMentionedIn("f(script.GetCodeSize(), GetSize)"));
+}
+
 TEST(Prefilter, FindsLaunchersAtEveryOffset) {
   for (const char *Name : {"cupy", "pycuda", "cuda.core", "__global__"})
     for (size_t Before = 0; Before < 40; ++Before)
