@@ -34,8 +34,31 @@ void Collector::resume(const Progress &Earlier) {
   llvm::append_range(Opinions, Earlier.Opinions);
 }
 
+/// An object may be meant for one use, so a life that calls a method twice
+/// gives no finding. It only takes back a `safe` that holds for the first call
+/// alone.
+void Collector::endRepetition() {
+  Entries.erase(Entries.begin() + FirstEntryOfRoot, Entries.end());
+  const std::vector<Opinion> Own = progress().Opinions;
+  Opinions.resize(FirstOpinionOfRoot);
+  for (const Opinion &Doubt : Own)
+    if (Doubt.Result != Verdict::Safe &&
+        llvm::any_of(Own, [&](const Opinion &Each) {
+          return Each.Result == Verdict::Safe && Each.Where == Doubt.Where &&
+                 Each.Api == Doubt.Api;
+        }))
+      Opinions.push_back({Doubt.Api,
+                          Doubt.Where,
+                          Verdict::Unknown,
+                          "it has room at first, but nothing in view shows "
+                          "that it has when the object is used again",
+                          {Current.front()}});
+}
+
 void Collector::endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
                         bool Complete) {
+  if (llvm::adjacent_find(Current) != Current.end())
+    return endRepetition();
   if (Current.size() == 1)
     for (const ir::Function *Fn : Entered)
       if (Fn != Current.front())
@@ -274,7 +297,7 @@ std::vector<Site> Collector::settleSites() const {
   Sites.reserve(Best.size() + Main.BuiltNames.size());
   for (const ir::BuiltName &Each : Main.BuiltNames)
     Sites.push_back({Each.Pattern, Syntax.locate(Each.Where), Verdict::Unknown,
-                     "its name is put together as the program runs",
+                     "it is looked up by name as the program runs",
                      /*Provisional=*/true});
   for (auto &[Key, Ranked] : Best)
     Sites.push_back(std::move(Ranked.second));

@@ -69,6 +69,7 @@ private:
 
   enum class Weight : uint8_t;
 
+  void endRepetition();
   Weight weigh(const Opinion &Each) const;
   bool isOverruled(const Standing &From) const;
   bool isShownSafe(const ir::Span &Where) const;

@@ -168,9 +168,12 @@ static std::optional<Value> onObjects(Operation &Now, const Value &A,
     return A.isReference() ? repeat(Now, 0, 1) : repeat(Now, 1, 0);
   if (Oper == Operator::Modulo && A.isReference())
     return format(Now, Sequence->Kind);
+  // The left one decides between bytes and a bytearray.
+  const bool IsOpen = !A.isReference() && Sequence->Kind != Storage::Str;
   // Path objects are joined with a slash.
   if (Sequence->isText() && (Oper == Operator::Add || Oper == Operator::Divide))
-    return concatenate(Now, {Now.argument(0), Now.argument(1)}, Sequence->Kind);
+    return concatenate(Now, {Now.argument(0), Now.argument(1)},
+                       IsOpen ? Storage::Unknown : Sequence->Kind);
   if (Oper == Operator::Add)
     return joinLists(Now);
   return std::nullopt;

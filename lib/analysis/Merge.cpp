@@ -220,6 +220,7 @@ Value Join::join(const Value &X, const Value &Y) {
   if (X == Y) {
     Value Same = X;
     Same.Stale |= Y.Stale;
+    Same.IsPointerObject |= Y.IsPointerObject;
     if (X.Expects != Y.Expects)
       Same.Expects = nullptr;
     if (!X.TypedAt || !Y.TypedAt || X.TypedAt->Name != Y.TypedAt->Name)

@@ -205,6 +205,20 @@ static llvm::StringSet<> fieldsOf(const ir::Function &Fn) {
   return Names;
 }
 
+bool Program::mayFetch(const ir::Function &Fn, unsigned Depth) {
+  bool Fetches = false;
+  Fn.forEachOp([&](const ir::Op &O) {
+    Fetches |= O.Api && O.Api->Does == api::Action::Retrieve;
+  });
+  return Fetches ||
+         (Depth < MaxRootDistance && llvm::any_of(
+                                         callees(Fn),
+                                         [&](const ir::Function *Callee) {
+                                           return touchesApi(*Callee) &&
+                                                  mayFetch(*Callee, Depth + 1);
+                                         }));
+}
+
 /// A life is a constructor, up to two methods, and whatever ends the object.
 void Program::addLives(StringRef ClassName, std::vector<Root> &Roots) {
   using Role = ir::Function::Role;
@@ -239,6 +253,9 @@ void Program::addLives(StringRef ClassName, std::vector<Root> &Roots) {
         llvm::any_of(Members[Role::Constructor],
                      [&](auto *Fn) { return touchesApi(*Fn); }))
       Middles.push_back({Other});
+  for (const ir::Function *Twice : Methods)
+    if (touchesApi(*Twice) && mayFetch(*Twice))
+      Middles.push_back({Twice, Twice});
 
   if (Members[Role::Constructor].empty())
     Members[Role::Constructor].push_back(nullptr);

@@ -49,6 +49,7 @@ private:
                                     bool Search);
   const ir::Function *searchDefinition(const ir::Unit &From,
                                        llvm::StringRef LinkName);
+  bool mayFetch(const ir::Function &Fn, unsigned Depth = 0);
   void addLives(llvm::StringRef ClassName, std::vector<Root> &Roots);
 
   const ir::Unit &Main;

@@ -192,6 +192,10 @@ Value pointerInto(Operation &Now, bool AtEnd) {
               Now.Path.find(Id)->Kind == Storage::Unknown &&
               !Now.Path.find(Id)->Length))
     return Now.arg(0);
+  if (Now.Op.has(ir::OfItself) && Now.arg(0).IsPointerObject) {
+    Now.escape(Now.arg(0));
+    return Now.unknown(Now.arg(0));
+  }
   // Older pointers follow storage that is moved, but its container has none.
   if (const Object &Owner = *Now.Path.find(Id);
       Owner.Moved && !Now.arg(0).Raw &&
@@ -205,6 +209,7 @@ Value pointerInto(Operation &Now, bool AtEnd) {
   if (!Pointer.Raw && !Now.Path.find(Id)->HasLentPointer)
     Now.Path.edit(Id).HasLentPointer = true;
   Pointer.Raw = true;
+  Pointer.IsPointerObject = Now.Op.Kind == Storage::Box;
   if (Now.Op.has(ir::ReadOnly))
     Pointer.ConstView = &Now.Op;
   else if (Now.Op.Kind == Storage::String && !Now.Op.has(ir::Shared) &&

@@ -39,6 +39,8 @@ struct Value {
   bool Raw = false;
   /// Its storage may have been moved or freed since it was taken.
   bool Stale = false;
+  /// A pointer that is an object with an address of its own, as in ctypes.
+  bool IsPointerObject = false;
   /// A number as it was written, and not the result of arithmetic.
   bool IsLiteral = false;
   /// A device allocator is known to have given it.

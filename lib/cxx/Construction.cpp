@@ -15,7 +15,7 @@ Reg Lowering::temporary(const Expr &Made) {
   const Shape Kind = shapeOf(Made.getType());
   const bool IsOwningClass =
       Kind == Shape::Record && needsDestroying(Made.getType());
-  if (Kind == Shape::String || Kind == Shape::Owner || IsOwningClass) {
+  if (mayOwnStorage(Made.getType())) {
     const unsigned Variable = B.addVariable();
     Temporaries.emplace_back(Variable, Kind == Shape::String ? Builtin::Destroy
                                                              : Builtin::Disown);

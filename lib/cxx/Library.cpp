@@ -44,6 +44,14 @@ Lowering::utilityFunction(StringRef Name, const CallSite &Call) {
   if (Call.Direct && Call.Direct->isReplaceableGlobalAllocationFunction() &&
       Call.Whole->getType()->isPointerType())
     return B.builtin(Builtin::Allocate, value(Args[0]), Storage::Heap);
+  // What becomes of the new owner is not followed, so older pointers may
+  // dangle.
+  if (Name == "move" && Args.size() == 1 && mayOwnStorage(Args[0]->getType())) {
+    const Operand Moved = lower(Args[0]);
+    B.builtin(Builtin::Disown,
+              Moved.IsAddress ? B.load(Moved.Value) : Moved.Value);
+    return Moved;
+  }
   if (Name == "expect" ||
       (models::isIn(Group::GivesArgument, Name) && Args.size() == 1))
     return lower(Args[0]);

@@ -407,7 +407,12 @@ void Lowering::gotoStatement(const GotoStmt &Goto) {
 void Lowering::dispatch(const Stmt &S) {
   if (const auto *E = dyn_cast<Expr>(&S)) {
     fullExpression([&] {
-      if (!streamedAssertion(*E))
+      if (streamedAssertion(*E))
+        return;
+      // Clang does not materialise a temporary whose value is dropped.
+      if (E->isPRValue() && shapeOf(E->getType()) == Shape::Owner)
+        temporary(*E);
+      else
         lower(E);
     });
     return doubtDroppedText(B.Here, E);

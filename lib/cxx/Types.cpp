@@ -165,4 +165,10 @@ bool needsDestroying(QualType Type) {
            !Class->hasTrivialDestructor()));
 }
 
+bool mayOwnStorage(QualType Type) {
+  return needsDestroying(Type) ||
+         llvm::is_contained({Shape::Owner, Shape::Optional, Shape::Tuple},
+                            shapeOf(Type));
+}
+
 } // namespace cujit::cxx

@@ -31,6 +31,8 @@ bool isCharPointer(clang::QualType Type);
 bool copiesOnWrite(clang::QualType Type);
 /// Whether the end of such a variable ends storage or runs a destructor.
 bool needsDestroying(clang::QualType Type);
+/// Whether a buffer may end with such an object, or move with it.
+bool mayOwnStorage(clang::QualType Type);
 
 } // namespace cujit::cxx
 

@@ -128,6 +128,7 @@ enum Flag : uint16_t {
   OfStatus = 1 << 12, ///< Compares with an API's constant for success.
   Garbage = 1 << 13,  ///< Allocates storage that is known not to be cleared.
   InBytes = 1 << 14,  ///< A size counts bytes, not elements.
+  OfItself = 1 << 15, ///< Of a pointer, takes its own address.
 };
 
 struct Op {

@@ -84,9 +84,9 @@ static void printSpan(raw_ostream &OS, const Function &Fn, StringRef Label,
 
 static void printFlags(raw_ostream &OS, uint16_t Flags) {
   static constexpr StringRef Names[] = {
-      "zeroed",   "read-only",  "shared",    "indirect", "method",
-      "noreturn", "pure",       "discarded", "in-try",   "unparsed",
-      "system",   "per-thread", "of-status", "garbage",  "in-bytes"};
+      "zeroed",    "read-only", "shared",   "indirect", "method", "noreturn",
+      "pure",      "discarded", "in-try",   "unparsed", "system", "per-thread",
+      "of-status", "garbage",   "in-bytes", "of-itself"};
   for (unsigned Bit = 0; Flags >> Bit; ++Bit) {
     if (!(Flags >> Bit & 1))
       continue;

@@ -83,9 +83,9 @@ llvm::ArrayRef<Row> pythonRows() {
 
     // ctypes and cffi
     {"ctypes.create_string_buffer", {E::Allocates, "n"}, atLeast(1), op(B::Convert, {From0}, S::CBuffer, ir::Zeroed)},
-    {"ctypes.byref", {}, 2, plus(op(B::Data, {A0}), A1)},
-    {"ctypes.byref addressof pointer", {E::None, "p", Y::Inner}, atLeast(1), op(B::Data, {A0})},
-    {"ctypes.cast", {E::None, "p.", Y::Inner}, 2, op(B::Data, {A0}), When::CtypesSecond},
+    {"ctypes.byref", {}, 2, plus(op(B::Data, {A0}, S::Unknown, ir::OfItself), A1)},
+    {"ctypes.byref addressof pointer", {E::None, "p", Y::Inner}, atLeast(1), op(B::Data, {A0}, S::Unknown, ir::OfItself)},
+    {"ctypes.cast", {E::None, "p.", Y::Inner}, 2, op(B::Data, {A0}, S::Box), When::CtypesSecond},
     {"ctypes.string_at", {E::None, "bn"}, atLeast(1), copyAtPointer()},
     {"ctypes.c_size_t c_int c_uint", {E::None, "."}},
     {"ffi.string", {}, atLeast(1), op(B::CString, {A0}, S::Bytes)},

@@ -50,27 +50,40 @@ static std::string patternOf(Ast Built, unsigned Depth = 0) {
 }
 
 void Module::listBuiltNames() {
-  auto Add = [&](Ast Built) {
-    if (const std::string Pattern = patternOf(Built);
-        api::retrievalFitting(Pattern))
-      Result.BuiltNames.push_back({Pattern, span(Built)});
+  auto Add = [&](const std::string &Pattern, Ast Where) {
+    if (api::retrievalFitting(Pattern))
+      Result.BuiltNames.push_back({Pattern, span(Where)});
   };
+  // The variables that give getattr a name, or a part of one.
   llvm::StringSet<> Holders;
   Source.root().walk([&](Ast Node) {
     if (!Node.is("call") || Node.field("function").text() != "getattr")
       return true;
     const Ast Name = Node.field("arguments").child(1);
-    if (Name.is("identifier"))
-      Holders.insert(Name.text());
-    Add(Name);
-    return true;
-  });
-  if (!Holders.empty())
-    Source.root().walk([&](Ast Node) {
-      if (Node.is("assignment") && Holders.contains(Node.field("left").text()))
-        Add(Node.field("right"));
+    Name.walk([&](Ast Part) {
+      if (Part.is("identifier"))
+        Holders.insert(Part.text());
       return true;
     });
+    Add(patternOf(Name), Name);
+    return true;
+  });
+  if (Holders.empty())
+    return;
+  Source.root().walk([&](Ast Node) {
+    if (Node.is("assignment") && Holders.contains(Node.field("left").text()))
+      Add(patternOf(Node.field("right")), Node.field("right"));
+    // As in `call("GetPTX", program, buffer)`.
+    const auto Name = Node.is("argument_list") && Node.children().size() == 3
+                          ? stringValue(Node.child(0))
+                          : std::nullopt;
+    const api::Function *Api = Name ? api::findFunction(*Name) : nullptr;
+    if (Api && Api->Does == api::Action::Retrieve)
+      Result.BuiltNames.push_back({*Name, span(Node.child(0))});
+    else if (Name && StringRef(*Name).starts_with("Get"))
+      Add("*" + *Name, Node.child(0));
+    return true;
+  });
 }
 
 void Module::listRetrievals() {

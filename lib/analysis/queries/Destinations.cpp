@@ -210,6 +210,11 @@ static Room enoughRoom(const Write &W, const Term &Bytes, const State &S) {
       (!ir::semanticsOf(*W.Call->At.In->Fn->Owner).VariablesOwnObjects &&
        isUnreferenced(Pointer, S)))
     return {Room::Unknown, Room::Stale};
+  // A sum is as writable as its left operand, which is not known here.
+  if (const Object &Sum = *S.objectOf(Pointer);
+      Sum.Kind == Storage::Unknown && Sum.MadeAt &&
+      Sum.MadeAt->Code == ir::Opcode::Binary)
+    return {Room::Unknown, Room::FromCaller};
   if (const ir::Op *Sized = S.objectOf(Pointer)->SizedAt;
       Sized && Sized->Which == ir::Builtin::Allocate && !Sized->Name.empty())
     return {Room::Unknown, Room::GuessedAllocator, 0, nullptr, Sized};

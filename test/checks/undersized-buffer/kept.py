@@ -25,6 +25,17 @@ class Shrinks:
         nvrtc.nvrtcGetPTX(program, self.scratch)  # FINDING: holds 1024 bytes
 
 
+class SizedOnce:
+    def __init__(self):
+        self.scratch = bytearray()
+
+    def read(self, program):
+        _, size = nvrtc.nvrtcGetPTXSize(program)
+        if not self.scratch:
+            self.scratch = bytearray(size)
+        nvrtc.nvrtcGetPTX(program, self.scratch)  # SITE: unknown
+
+
 def in_two_steps(measure, fetch, program):
     _, size = measure(program)
     code = bytearray(size)

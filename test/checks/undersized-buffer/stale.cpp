@@ -80,6 +80,36 @@ void clearedPool(nvrtcProgram prog) {
   nvrtcGetPTX(prog, ptx); // SITE: faulty
 }
 
+void temporaryVector(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  char *ptx = std::vector<char>(size).data();
+  nvrtcGetPTX(prog, ptx); // SITE: unknown
+}
+
+void movedAway(nvrtcProgram prog, std::vector<std::unique_ptr<char[]>> &all) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  auto first = std::make_unique<char[]>(size);
+  char *before = first.get();
+  auto second = std::move(first);
+  nvrtcGetPTX(prog, second.get()); // SITE: safe
+  all.push_back(std::move(second));
+  all.clear();
+  nvrtcGetPTX(prog, before); // SITE: unknown
+}
+
+void guardWithoutName(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  char *kept = new char[size];
+  char *lost = new char[size];
+  std::unique_ptr<char[]> guard{kept};
+  std::unique_ptr<char[]>{lost};
+  nvrtcGetPTX(prog, kept); // SITE: safe
+  nvrtcGetPTX(prog, lost); // SITE: unknown
+}
+
 void capturedByCopy(nvrtcProgram prog) {
   size_t size = 0;
   nvrtcGetPTXSize(prog, &size);

@@ -1,0 +1,13 @@
+import ctypes
+
+lib = ctypes.CDLL("libnvrtc.so")
+
+
+def read(program):
+    size = ctypes.c_size_t()
+    lib.nvrtcGetPTXSize(program, ctypes.byref(size))
+    store = (ctypes.c_char * size.value)()
+    pointer = ctypes.cast(store, ctypes.c_void_p)
+    lib.nvrtcGetPTX(program, ctypes.byref(store))  # SITE: safe
+    lib.nvrtcGetPTX(program, pointer)  # SITE: safe
+    lib.nvrtcGetPTX(program, ctypes.byref(pointer))  # SITE: unknown
