@@ -111,6 +111,9 @@ static bool isCount(const Operation &Now, const Value &V) {
 static std::optional<Value> convertByType(Operation &Now) {
   const Storage Kind = Now.Op.Kind;
   const Value Source = Now.unbox(Now.arg(0));
+  // A ctypes number is no count: bytes() copies its few bytes, whatever it is.
+  if (Source.isNumber() && !(Source == Now.arg(0)))
+    return allocate(Now, Now.unknown().Amount);
   if (Now.Op.has(ir::Zeroed) && Now.Args.size() == 1 &&
       (isCount(Now, Source) || (Source.isNumber() && Kind != Storage::Bytes)))
     return allocate(Now, isCount(Now, Source) ? Source.Amount

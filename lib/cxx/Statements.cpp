@@ -410,7 +410,7 @@ void Lowering::dispatch(const Stmt &S) {
       if (streamedAssertion(*E))
         return;
       // Clang does not materialise a temporary whose value is dropped.
-      if (E->isPRValue() && shapeOf(E->getType()) == Shape::Owner)
+      if (E->isPRValue() && mayOwnStorage(E->getType()))
         temporary(*E);
       else
         lower(E);

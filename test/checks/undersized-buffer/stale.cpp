@@ -110,6 +110,20 @@ void guardWithoutName(nvrtcProgram prog) {
   nvrtcGetPTX(prog, lost); // SITE: unknown
 }
 
+template <class Action> struct AtEnd {
+  Action action;
+  ~AtEnd() { action(); }
+};
+template <class Action> AtEnd(Action) -> AtEnd<Action>;
+
+void cleanupWithoutName(nvrtcProgram prog) {
+  size_t size = 0;
+  nvrtcGetPTXSize(prog, &size);
+  char *ptx = new char[size];
+  AtEnd{[&] { delete[] ptx; }};
+  nvrtcGetPTX(prog, ptx); // SITE: unknown
+}
+
 void capturedByCopy(nvrtcProgram prog) {
   size_t size = 0;
   nvrtcGetPTXSize(prog, &size);
