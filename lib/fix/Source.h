@@ -49,6 +49,8 @@ struct Lowered {
   /// Set by a front end that finds the file's launches itself. The workspace
   /// may be null.
   std::function<void(ir::Workspace *, kernel::Uses &)> FindLaunches = nullptr;
+  /// In Python, the offset in the script of the first error that costs text.
+  std::optional<unsigned> LostAt = std::nullopt;
 };
 
 } // namespace cujit::fix

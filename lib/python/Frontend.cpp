@@ -5,6 +5,17 @@
 
 namespace cujit::python {
 
+/// An error that names no API may be a valid form that the grammar lacks.
+static std::optional<unsigned> firstLoss(const Tree &Source,
+                                         const api::Recognizer &Names) {
+  if (!Source.Mistakes.empty())
+    return Source.Mistakes.front().At;
+  for (const Ast Error : Source.errors())
+    if (Error.is("ERROR") && Names.isMentionedIn(Error.text()))
+      return Error.begin();
+  return std::nullopt;
+}
+
 llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
                                    Dialect Kind, const api::Recognizer &Names,
                                    bool NeedsIr) {
@@ -23,6 +34,7 @@ llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
   if (!NeedsIr && !MayLaunch)
     return fix::Lowered{std::move(Result), nullptr, {}};
   std::vector<std::string> Errors((*Source)->errors().size(), "syntax error");
+  const std::optional<unsigned> LostAt = firstLoss(**Source, Names);
   auto Scope = std::make_unique<Module>(**Source, Names, *Result);
   if (NeedsIr)
     Lowering::lowerModule(*Scope);
@@ -35,20 +47,7 @@ llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
     };
   return fix::Lowered{std::move(Result),
                       makeSource(std::move(*Source), std::move(Scope)),
-                      std::move(Errors), std::move(FindLaunches)};
-}
-
-std::optional<unsigned> findSyntaxError(llvm::StringRef Text, Dialect Kind,
-                                        const api::Recognizer &Names) {
-  const auto Source = llvm::expectedToOptional(Tree::parse(Text, Kind));
-  if (!Source)
-    return std::nullopt;
-  if (!(*Source)->Mistakes.empty())
-    return (*Source)->Mistakes.front().At;
-  for (const Ast Error : (*Source)->errors())
-    if (Error.is("ERROR") && Names.isMentionedIn(Error.text()))
-      return Error.begin();
-  return std::nullopt;
+                      std::move(Errors), std::move(FindLaunches), LostAt};
 }
 
 std::vector<std::string> commentsIn(llvm::StringRef Text, Dialect Kind) {

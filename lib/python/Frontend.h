@@ -19,11 +19,6 @@ llvm::Expected<fix::Lowered> lower(llvm::StringRef Path, llvm::StringRef Text,
                                    Dialect Kind, const api::Recognizer &Names,
                                    bool NeedsIr = true);
 
-/// The offset of the first error worth telling; in a notebook, in its script.
-/// That is one in the code itself, or one that hides the name of an API.
-std::optional<unsigned> findSyntaxError(llvm::StringRef Text, Dialect Kind,
-                                        const api::Recognizer &Names);
-
 std::vector<std::string> commentsIn(llvm::StringRef Text, Dialect Kind);
 
 } // namespace cujit::python

@@ -218,14 +218,11 @@ llvm::Error FileCheck::checkPython(StringRef Text) {
   if (!NamesApi && !Code->FindLaunches)
     return llvm::Error::success();
   record(*Code, std::nullopt);
-  const std::optional<unsigned> Mistake =
-      Code->Diagnostics.empty() ||
-              (Kind == Language::Notebook && !Code->FindLaunches &&
-               !Settings.Names.isMentionedIn(Within.Book->python()))
-          ? std::nullopt
-          : python::findSyntaxError(Text, dialectOf(Kind), Settings.Names);
-  if (Mistake)
-    noteLostText("syntax error on", Text, *Mistake);
+  // A notebook may name the API only in its outputs or in a magic cell.
+  const bool IsOfInterest = Kind != Language::Notebook || Code->FindLaunches ||
+                            Settings.Names.isMentionedIn(Within.Book->python());
+  if (Code->LostAt && !Code->Diagnostics.empty() && IsOfInterest)
+    noteLostText("syntax error on", Text, *Code->LostAt);
   return llvm::Error::success();
 }
 
