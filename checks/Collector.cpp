@@ -288,7 +288,7 @@ std::vector<Site> Collector::settleSites() const {
            });
   };
   for (const ir::Mention &Each : Main.Mentions)
-    if (!IsJudgedAtHelper(Each))
+    if (!Each.IsNameOnly && !IsJudgedAtHelper(Each))
       Offer(*Each.Api, Each.Where, Weight::NotReached, Verdict::Unknown,
             RanOutOfSteps ? TooManySteps : "no path was found that reaches it");
   for (const Opinion &Each : Counted)
@@ -301,6 +301,14 @@ std::vector<Site> Collector::settleSites() const {
                      /*Provisional=*/true});
   for (auto &[Key, Ranked] : Best)
     Sites.push_back(std::move(Ranked.second));
+  for (const ir::Mention &Each : Main.Mentions)
+    if (Each.IsNameOnly && llvm::none_of(Sites, [&](const Site &Listed) {
+          return Listed.Api == Each.Api->Name;
+        }))
+      Sites.push_back({Each.Api->Name.str(), Syntax.locate(Each.Where),
+                       Verdict::Unknown,
+                       "it is named here, and no call of it was followed",
+                       /*Provisional=*/true});
   return Sites;
 }
 

@@ -30,6 +30,8 @@ struct Mention {
   Span Where;
   /// The call that gets the function as an argument, and may be judged for it.
   Span PassedIn = {};
+  /// A bare name or a string, which any other site of that function explains.
+  bool IsNameOnly = false;
 };
 
 /// A name that is put together as the program runs, and may be a retrieval's.

@@ -69,6 +69,7 @@ Module::Module(const Tree &Source, const api::Recognizer &Names,
         Result.Imports[Name] = std::move(*Found);
   listRetrievals();
   listBuiltNames();
+  listBareNames();
 }
 
 void Module::surveyTopLevel(Ast Node) {

@@ -72,6 +72,7 @@ private:
   void addAssignment(Ast Assignment);
   void listRetrievals();
   void listBuiltNames();
+  void listBareNames();
   ir::Convention conventionOf(const api::Function &Api, Ast Receiver,
                               llvm::StringRef Dotted,
                               std::optional<size_t> Arguments) const;

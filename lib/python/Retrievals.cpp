@@ -86,6 +86,55 @@ void Module::listBuiltNames() {
   });
 }
 
+/// The parts of \p Node that it hands on, rather than calls, sets or looks
+/// into.
+static llvm::SmallVector<Ast, 4> valuesIn(Ast Node) {
+  if (Node.is("call"))
+    return Node.field("function").text() == "hasattr"
+               ? llvm::SmallVector<Ast, 4>()
+               : argumentsOf(Node);
+  if (Node.is("attribute") || Node.is("argument_list") ||
+      Node.is("dotted_name") || Node.is("aliased_import"))
+    return {};
+  if (Node.is("assignment"))
+    return {Node.field("right")};
+  if (Node.is("pair"))
+    return {Node.field("value")};
+  return Node.children();
+}
+
+/// What is bound or exported under its own name is found where it is called.
+static bool keepsName(Ast Target) {
+  const std::string Name =
+      stringValue(Target.field("subscript")).value_or(Target.lastName().str());
+  return Name == "__all__" || api::findFunction(StringRef(Name).ltrim('_'));
+}
+
+void Module::listBareNames() {
+  // Elsewhere, a table of such strings is data, as in a porting tool.
+  const bool LooksUp = UsesCtypes || !PlainLibraries.empty() ||
+                       Source.code().contains("getattr");
+  Source.root().walk([&](Ast Node) {
+    if (Node.is("assignment") && keepsName(Node.field("left")))
+      return false;
+    const bool TakesName = LooksUp || Node.is("call") || Node.is("subscript");
+    for (const Ast Part : valuesIn(Node)) {
+      const api::Function *Api = nullptr;
+      if (Part.is("string") && TakesName)
+        Api = api::findFunction(stringValue(Part).value_or(""));
+      else if (Part.is("attribute") ||
+               (Part.is("identifier") && isImported(Part.text())))
+        Api = apiNamedBy(Part, std::nullopt).Api;
+      if (Api && Api->Does == api::Action::Retrieve &&
+          llvm::none_of(Result.Mentions, [&](const ir::Mention &Listed) {
+            return Listed.Api == Api;
+          }))
+        Result.Mentions.push_back({Api, span(Part), {}, /*IsNameOnly=*/true});
+    }
+    return true;
+  });
+}
+
 void Module::listRetrievals() {
   auto Add = [&](const api::Function *Api, Ast Name, ir::Span PassedIn = {}) {
     if (Api && Api->Does == api::Action::Retrieve)
