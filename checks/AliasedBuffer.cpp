@@ -75,8 +75,7 @@ public:
     case Sharer::CopiedString:
       return submit(aboutCopy(W, *Buffer, Here).condemn(*W.Call));
     case Sharer::OtherCalls:
-      if (W.Output &&
-          (root().Owner->UsesThreads || (!isInMain() && !root().IsLocal)))
+      if (W.Output && mayRunConcurrently(root()))
         submit(aboutRace(W, *Buffer, Here).condemn(*W.Call));
       return;
     case Sharer::Nobody:

@@ -8,8 +8,11 @@ static std::string causeOfDoubt(const Room &Fit, const Write &W,
                                 PathView Here) {
   const std::string Name = nameOf(Here, W.Destination.Held);
   switch (Fit.Why) {
-  case Room::FromCaller:
-    return "the buffer comes from a caller that is out of view";
+  case Room::FromCaller: {
+    const auto Buffer = destinationOf(W, Here);
+    return (Buffer && Buffer->SizedAt ? "the size of " + Name : "the buffer") +
+           " comes from a caller that is out of view";
+  }
   case Room::Null:
     return "the destination is null";
   case Room::Gone:
@@ -17,6 +20,9 @@ static std::string causeOfDoubt(const Room &Fit, const Write &W,
   case Room::Stale:
     return "the storage of " + Name +
            " may have been moved or freed since the pointer was taken";
+  case Room::Replaceable:
+    return Name + " is reached through a global without a lock, so a "
+                  "concurrent call may replace it";
   case Room::GuessedAllocator:
     return ("only the name of '" + calleeOf(*Fit.Culprit) +
             "' says how much it allocates")
@@ -54,7 +60,7 @@ public:
                    /*Latent=*/false);
     else if (Fit.Is == Room::Unknown)
       Output.judge(*W.Call, Verdict::Unknown, causeOfDoubt(Fit, W, Here),
-                   Fit.Why == Room::FromCaller);
+                   Fit.Why == Room::FromCaller || Fit.Why == Room::Replaceable);
   }
 
 private:

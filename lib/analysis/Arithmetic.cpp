@@ -179,6 +179,16 @@ static std::optional<Value> onObjects(Operation &Now, const Value &A,
   return std::nullopt;
 }
 
+/// `+=` and `*=` change a bytearray for everyone who holds it.
+static Value inPlace(Operation &Now, const Value &Result) {
+  const Object *Left = Now.Path.find(Now.Args[0].Target);
+  if (!Now.Op.has(ir::Shared) || Now.Args[0].Raw || !Left ||
+      Left->Kind != Storage::ByteArray || !Result.isReference())
+    return Result;
+  Now.Args[1] = Result;
+  return assign(Now);
+}
+
 Value applyBinary(Operation &Now) {
   const Value &A = Now.Args[0];
   const Value &B = Now.Args[1];
@@ -203,7 +213,7 @@ Value applyBinary(Operation &Now) {
     Result = onObjects(Now, A, B);
   }
   if (Result && Result->Amount.isTame())
-    return *Result;
+    return inPlace(Now, *Result);
   return pureResult(Now, std::to_string(static_cast<int>(Now.Op.Oper)) +
                              Now.Op.Name);
 }

@@ -395,8 +395,12 @@ Value Operation::evaluate() {
     return Args[0];
   case Opcode::Variable:
     return Value::reference(Engine.cellOf(Scope, Op.Number));
-  case Opcode::Global:
-    return Value::reference(Path.world().global(Op.Name));
+  case Opcode::Global: {
+    const ObjectId Cell = Path.world().global(Op.Name);
+    if (Op.has(ir::PerThread) && !Path.find(Cell)->PerThread)
+      Path.edit(Cell).PerThread = true;
+    return Value::reference(Cell);
+  }
   case Opcode::Field:
     return fieldAddress(*this);
   case Opcode::Load:

@@ -96,8 +96,12 @@ Lowering::Operand Lowering::variable(const ValueDecl &Declared) {
     if (const Reg Object = staticObject(*Variable))
       return Object;
   const auto Known = Variables.find(&Declared);
-  const Reg Cell = Known != Variables.end() ? B.variable(Known->second)
-                                            : B.global(globalName(Declared));
+  const bool IsPerThread =
+      Variable && Variable->getTLSKind() != VarDecl::TLS_None;
+  const Reg Cell =
+      Known != Variables.end()
+          ? B.variable(Known->second)
+          : B.global(globalName(Declared), IsPerThread ? ir::PerThread : 0);
   return at(Type->isReferenceType() && !isObject(Type) ? B.load(Cell) : Cell);
 }
 

@@ -78,8 +78,10 @@ Reg Builder::variable(unsigned Index) {
   return emit(std::move(O));
 }
 
-Reg Builder::global(StringRef Name) {
-  return emit(operation(Opcode::Global, {}, Name));
+Reg Builder::global(StringRef Name, uint16_t Flags) {
+  Op O = operation(Opcode::Global, {}, Name);
+  O.Flags = Flags;
+  return emit(std::move(O));
 }
 
 Reg Builder::field(Reg Object, StringRef Name) {
@@ -94,11 +96,12 @@ void Builder::store(Reg Address, Reg Value) {
   emit(operation(Opcode::Store, {Address, Value}));
 }
 
-Reg Builder::binary(Operator Oper, Reg Left, Reg Right) {
+Reg Builder::binary(Operator Oper, Reg Left, Reg Right, uint16_t Flags) {
   Op O = operation(Opcode::Binary, {Left, Right});
   O.Oper = Oper;
+  O.Flags = Flags;
   if (Successes.contains(Left) || Successes.contains(Right))
-    O.Flags = OfStatus;
+    O.Flags |= OfStatus;
   return emit(std::move(O));
 }
 

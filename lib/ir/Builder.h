@@ -33,11 +33,11 @@ public:
   Reg text(llvm::StringRef Value, Storage Kind);
   Reg none();
   Reg variable(unsigned Index);
-  Reg global(llvm::StringRef Name);
+  Reg global(llvm::StringRef Name, uint16_t Flags = 0);
   Reg field(Reg Object, llvm::StringRef Name);
   Reg load(Reg Address);
   void store(Reg Address, Reg Value);
-  Reg binary(Operator Oper, Reg Left, Reg Right);
+  Reg binary(Operator Oper, Reg Left, Reg Right, uint16_t Flags = 0);
   Reg builtin(Builtin Which, llvm::ArrayRef<Reg> Args = {},
               Storage Kind = Storage::Unknown, uint16_t Flags = 0,
               int64_t ElementSize = 1);

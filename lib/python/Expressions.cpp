@@ -226,7 +226,7 @@ Reg Lowering::unary(Ast Node) {
   return Sign == "+" ? Inner : operate(Sign, B.integer(0), Inner);
 }
 
-Reg Lowering::operate(StringRef Sign, Reg Left, Reg Right) {
+Reg Lowering::operate(StringRef Sign, Reg Left, Reg Right, uint16_t Flags) {
   const Operator Oper = llvm::StringSwitch<Operator>(Sign)
                             .Case("+", Operator::Add)
                             .Case("-", Operator::Subtract)
@@ -244,7 +244,7 @@ Reg Lowering::operate(StringRef Sign, Reg Left, Reg Right) {
                             .Case(">=", Operator::GreaterEqual)
                             .Default(Operator::Other);
   return Oper == Operator::Other ? B.named(Builtin::Derive, Sign, {Left, Right})
-                                 : B.binary(Oper, Left, Right);
+                                 : B.binary(Oper, Left, Right, Flags);
 }
 
 Reg Lowering::binary(Ast Node) {

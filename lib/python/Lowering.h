@@ -78,7 +78,7 @@ private:
   void comprehensionClauses(Asts Clauses, llvm::function_ref<void()> Each);
   Reg unary(Ast Node);
   Reg binary(Ast Node);
-  Reg operate(llvm::StringRef Sign, Reg Left, Reg Right);
+  Reg operate(llvm::StringRef Sign, Reg Left, Reg Right, uint16_t Flags = 0);
   Reg comparison(Ast Node);
   Reg compare(llvm::StringRef Sign, Reg Left, Ast Right);
   Reg shortCircuit(Ast Node);

@@ -158,7 +158,7 @@ void Lowering::augmentedAssignment(Ast Node) {
   const Ast Target = Node.field("left");
   const Reg Old = value(Target);
   assign(Target, operate(Node.field("operator").text().drop_back(), Old,
-                         value(Node.field("right"))));
+                         value(Node.field("right")), ir::Shared));
 }
 
 void Lowering::expressionStatement(Ast Node) {

@@ -65,6 +65,11 @@ std::optional<Destination> destinationOf(const Write &W, PathView Here) {
   return Found;
 }
 
+bool mayRunConcurrently(const ir::Function &Root) {
+  return Root.Owner->UsesThreads ||
+         (Root.Purpose != ir::Function::Main && !Root.IsLocal);
+}
+
 static bool comesFromOutside(Origin From) {
   return From == Origin::Argument || From == Origin::Member ||
          From == Origin::Global;
@@ -199,6 +204,19 @@ static bool isUnreferenced(const Value &Pointer, const State &S) {
   });
 }
 
+/// Whether another thread may put its own buffer in the variable that this one
+/// is read from. A buffer that is itself static is Sharer::OtherCalls.
+static bool isReplaceable(const Write &W, const State &S) {
+  const Value &Pointer = W.Destination.Held;
+  const Activation *Root = W.Call->At.In;
+  while (Root->Caller)
+    Root = Root->Caller;
+  return Pointer.Via &&
+         S.world().identity(Pointer.Via).From == Origin::Global &&
+         !S.find(Pointer.Via)->PerThread && !S.objectOf(Pointer)->Static &&
+         !S.HoldsLock && mayRunConcurrently(*Root->Fn);
+}
+
 /// A length that suffices proves nothing if it is not that of the storage.
 static Room enoughRoom(const Write &W, const Term &Bytes, const State &S) {
   const Value &Pointer = W.Destination.Held;
@@ -210,6 +228,8 @@ static Room enoughRoom(const Write &W, const Term &Bytes, const State &S) {
       (!ir::semanticsOf(*W.Call->At.In->Fn->Owner).VariablesOwnObjects &&
        isUnreferenced(Pointer, S)))
     return {Room::Unknown, Room::Stale};
+  if (isReplaceable(W, S))
+    return {Room::Unknown, Room::Replaceable};
   // A sum is as writable as its left operand, which is not known here.
   if (const Object &Sum = *S.objectOf(Pointer);
       Sum.Kind == Storage::Unknown && Sum.MadeAt &&

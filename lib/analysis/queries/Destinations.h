@@ -32,6 +32,9 @@ struct Destination {
 };
 std::optional<Destination> destinationOf(const Write &W, PathView Here);
 
+/// Whether two threads may run \p Root at once. Threads are not traced.
+bool mayRunConcurrently(const ir::Function &Root);
+
 /// Whether a retrieval's output fits. Enough is a proof.
 struct Room {
   enum Kind : uint8_t {
@@ -57,6 +60,7 @@ struct Room {
     Null,
     Gone,
     Stale,
+    Replaceable,
     EmptyLog,
     UnseenCall,
     GuessedAllocator,

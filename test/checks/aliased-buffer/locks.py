@@ -22,3 +22,19 @@ def outer_still_held(prog, file_lock):
         with file_lock:
             pass
         nvrtc.nvrtcGetPTX(prog, SCRATCH)
+
+
+GROWN = bytearray()
+
+
+def grown_in_place(prog):
+    _, size = nvrtc.nvrtcGetPTXSize(prog)
+    code = GROWN
+    code += bytes(size)
+    nvrtc.nvrtcGetPTX(prog, code)  # FINDING: without a lock
+
+
+def grown_copy(prog):
+    _, size = nvrtc.nvrtcGetPTXSize(prog)
+    code = GROWN + bytes(size)
+    nvrtc.nvrtcGetPTX(prog, code)
