@@ -1,6 +1,7 @@
 #include "checks/Collector.h"
 #include "lib/fix/Planner.h"
 #include "lib/kernel/Launch.h"
+#include <algorithm>
 
 using llvm::StringRef;
 
@@ -57,7 +58,7 @@ void Collector::endRepetition() {
 
 void Collector::endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
                         bool Complete) {
-  if (llvm::adjacent_find(Current) != Current.end())
+  if (std::adjacent_find(Current.begin(), Current.end()) != Current.end())
     return endRepetition();
   if (Current.size() == 1)
     for (const ir::Function *Fn : Entered)
