@@ -44,10 +44,8 @@ void Collector::endRepetition() {
   Opinions.resize(FirstOpinionOfRoot);
   for (const Opinion &Doubt : Own)
     if (Doubt.Result != Verdict::Safe &&
-        llvm::any_of(Own, [&](const Opinion &Each) {
-          return Each.Result == Verdict::Safe && Each.Where == Doubt.Where &&
-                 Each.Api == Doubt.Api;
-        }))
+        llvm::any_of(Own,
+                     [&](const Opinion &Each) { return Each.isSafeAt(Doubt); }))
       Opinions.push_back({Doubt.Api,
                           Doubt.Where,
                           Verdict::Unknown,
@@ -76,8 +74,7 @@ void Collector::endRoot(const llvm::DenseSet<const ir::Function *> &Entered,
       llvm::MutableArrayRef(Opinions).drop_front(FirstOpinionOfRoot);
   for (const Opinion &Doubt : llvm::make_filter_range(Own, Undoes))
     for (Opinion &Each : Own)
-      if (Each.Result == Verdict::Safe && Each.Where == Doubt.Where &&
-          Each.Api == Doubt.Api)
+      if (Each.isSafeAt(Doubt))
         Each = Doubt;
   if (Complete)
     return;

@@ -65,6 +65,11 @@ private:
     Verdict Result;
     std::string Reason;
     Standing From;
+
+    bool isSafeAt(const Opinion &Other) const {
+      return Result == Verdict::Safe && Where == Other.Where &&
+             Api == Other.Api;
+    }
   };
 
   enum class Weight : uint8_t;

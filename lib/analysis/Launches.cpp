@@ -194,16 +194,10 @@ static void readShape(Operation &Now, const ApiCall &Call,
   }
 }
 
-static const Activation *outermost(const Activation *In) {
-  while (In->Caller)
-    In = In->Caller;
-  return In;
-}
-
 /// In a guessed order of methods, whether no other order gives another kernel.
 static bool isOnlyLookup(const Operation &Now, const Handle &Kernel) {
-  const Activation *Method = outermost(Kernel.CreatedAt.In);
-  if (Method == outermost(Now.Scope.Call))
+  const Activation *Method = Kernel.CreatedAt.In->outermost();
+  if (Method == Now.Scope.Call->outermost())
     return true;
   if (Method != Kernel.CreatedAt.In &&
       Method->Fn->Purpose != ir::Function::Constructor)

@@ -15,6 +15,10 @@ struct Activation {
   const ir::Op *CallSite = nullptr;
   const Activation *Caller = nullptr;
   unsigned Depth = 0;
+
+  const Activation *outermost() const {
+    return Caller ? Caller->outermost() : this;
+  }
 };
 
 struct Place {

@@ -50,6 +50,8 @@ static std::string patternOf(Ast Built, unsigned Depth = 0) {
 }
 
 void Module::listBuiltNames() {
+  if (!Source.code().contains("getattr"))
+    return;
   auto Add = [&](const std::string &Pattern, Ast Where) {
     if (api::retrievalFitting(Pattern))
       Result.BuiltNames.push_back({Pattern, span(Where)});

@@ -208,13 +208,10 @@ static bool isUnreferenced(const Value &Pointer, const State &S) {
 /// is read from. A buffer that is itself static is Sharer::OtherCalls.
 static bool isReplaceable(const Write &W, const State &S) {
   const Value &Pointer = W.Destination.Held;
-  const Activation *Root = W.Call->At.In;
-  while (Root->Caller)
-    Root = Root->Caller;
   return Pointer.Via &&
          S.world().identity(Pointer.Via).From == Origin::Global &&
          !S.find(Pointer.Via)->PerThread && !S.objectOf(Pointer)->Static &&
-         !S.HoldsLock && mayRunConcurrently(*Root->Fn);
+         !S.HoldsLock && mayRunConcurrently(*W.Call->At.In->outermost()->Fn);
 }
 
 /// A length that suffices proves nothing if it is not that of the storage.
